@@ -39,6 +39,11 @@ def load(
     return Language(open_archive(language), user_words, protected, preset or "default", dict(settings or {}))
 
 
+def as_language(language: Language | PathLike) -> Language:
+    """For the functions that take a loaded language, or anything that `load` takes."""
+    return language if isinstance(language, Language) else load(language)
+
+
 def _words(source: WordSource | None, encoding: str) -> WordList | None:
     if source is None:
         return None
