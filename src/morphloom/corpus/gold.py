@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.files import PathLike, display_name, read_text
-from morphloom.rows import split_table
+from morphloom.tables import LEMMA_TITLES, WORD_TITLES, Row, find_separator, split_rows, titled_column, without_comments
 
 PART_SEPARATOR = "|"
 TASKS = ("segment", "lemmatize", "normalize")
@@ -14,8 +14,8 @@ TASK_BY_FILE_NAME = {"lemma": "lemmatize", "names": "lemmatize", "spelling": "no
 MAX_TITLE_ROWS = 4
 # What a header may call the word, its answer and its kind.
 COLUMN_NAMES = [
-    ("word", "words", "form", "wordform", "input", "token", "surface", "compound", "source", "wort", "wortform"),
-    ("answer", "gold", "expected", "target", "split", "segmentation", "parts", "lemma", "root", "stem", "spelling"),
+    (*WORD_TITLES, "source", "inflected"),
+    ("answer", "gold", "expected", "target", "split", "segmentation", "parts", *LEMMA_TITLES, "spelling"),
     ("kind", "category"),
 ]
 
@@ -32,7 +32,8 @@ def read_gold(path: PathLike, task: str | None = None, encoding: str = "utf-8") 
     if task not in (None, *TASKS):
         raise UsageError(f"there is no task {task}. {suggest(str(task), TASKS)}")
     name = display_name(path)
-    rows = _without_heading(split_table(unicodedata.normalize("NFC", read_text(path, encoding, "--encoding"))).rows)
+    text = without_comments(unicodedata.normalize("NFC", read_text(path, encoding, "--encoding")))
+    rows = _without_heading(list(split_rows(text, find_separator(text))))
     if not rows:
         raise MorphloomError(f"{name} has no rows of a word and its answer. Separate the two with a tab.")
     task = task or _infer_task(name, [cells for _, cells in rows])
@@ -52,18 +53,22 @@ def read_gold(path: PathLike, task: str | None = None, encoding: str = "utf-8") 
     return gold
 
 
-def _without_heading(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+def _without_heading(rows: list[Row]) -> list[Row]:
     """Drops a title and a header, and puts the columns that the header names first."""
     first = next((at for at, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), len(rows))
     for at, (_, cells) in enumerate(rows[first : first + MAX_TITLE_ROWS + 1], first):
         header = [cell.lower() for cell in cells]
-        word, answer, kind = (next((header.index(n) for n in names if n in header), None) for names in COLUMN_NAMES)
+        word, answer, kind = (titled_column(cells, titles) for titles in COLUMN_NAMES)
         # `Wort Wort` and `Lemmata Lemma` are data. Below the first row, only both names make a header.
         is_data = len(header) < 2 or header[0][:3] == header[1][:3] or (at > first and None in (word, answer))
-        if not is_data and (word is not None or answer == 1):
-            word = word or 0
-            answer = word + 1 if answer is None else answer
-            columns = [word, answer, answer + 1 if kind is None else kind]
+        if not is_data and (word is not None or answer is not None):
+            # A column that is not named is the next one that is free. One with no title at all is a row index.
+            free = [column for column in range(len(cells) + 3) if column not in (word, answer, kind)]
+            free = free[1:] if not cells[0] else free
+            word = free.pop(0) if word is None else word
+            if answer is None:
+                answer = next((column for column in free if word < column < len(cells)), free[0])
+            columns = [word, answer, next(c for c in free if c > max(word, answer)) if kind is None else kind]
             return [(number, [row[c] if c < len(row) else "" for c in columns]) for number, row in rows[at + 1 :]]
     return rows[first:]
 

@@ -3,22 +3,30 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from io import TextIOBase
 from itertools import pairwise
-from math import isfinite
 from os import PathLike as OsPath
 from typing import NamedTuple
 
 from morphloom.errors import MorphloomError
 from morphloom.files import PathLike, display_name, read_text
-from morphloom.rows import SAMPLE_ROWS, split_table
+from morphloom.tables import (
+    COUNT_TITLES,
+    SAMPLE_ROWS,
+    WORD_TITLES,
+    Row,
+    find_separator,
+    is_number,
+    read_counts,
+    split_rows,
+    titled_column,
+    without_comments,
+)
 
-WordSource = PathLike | Mapping[str, float] | Iterable[str]
-Rows = list[tuple[int, list[str]]]
+WordSource = PathLike | Mapping[str, float] | Iterable[str | None] | Iterable[tuple[str, float]]
 
 MAX_HEADING_LINES = 5
 MIN_NUMBERED_ROWS = 10  # fewer counts might rise by one by chance
-_NUMBER = r"[-+]?\.?\d[-+.,'’ \u00a0\u202f\deE]*"
-_GROUPED = r"[1-9][0-9]{0,2}(?:[,.'’ \u00a0\u202f][0-9]{3})+"
 _FAILED_COUNT = r"(?i)nan|inf|infinity|n/a|#\S+|\w*\d\w*"
 _JSON = r'\s*(?:\{\s*"[^"\n]*"\s*:|\[\s*["\[{].*\]\s*\Z)'
 
@@ -30,43 +38,105 @@ class WordList(NamedTuple):
     counts: list[float]
 
 
-def load_word_list(source: WordSource, encoding: str = "utf-8") -> WordList:
-    """From a file, a mapping of words to counts, or words alone."""
+def load_word_list(source: WordSource, encoding: str = "utf-8", *, every_cell: bool = False) -> WordList:
+    """From a file, a mapping of words to counts, pairs of them, or words alone.
+
+    `every_cell` is for lists of words to protect: a file's words count in whichever column they stand.
+    """
     if isinstance(source, WordList):
         return source
     if isinstance(source, str | OsPath):
-        return parse_word_list(read_text(source, encoding, "--vocab-encoding"), display_name(source))
-    if not isinstance(source, Mapping):
-        return _each_word_of(dict.fromkeys(source))
-    for word, count in source.items():
-        if not (isfinite(count) and count >= 0):
-            raise MorphloomError(f"the count of {word!r} is {count}. Counts are numbers from 0 up.")
-    return WordList(list(source), list(map(float, source.values())))
+        return parse_word_list(read_text(source, encoding, "--vocab-encoding"), display_name(source), every_cell)
+    if isinstance(source, TextIOBase):
+        return parse_word_list(source.read(), str(getattr(source, "name", "the word list")), every_cell)
+    from morphloom.vocabulary.in_memory import words_and_counts
+
+    words, counts = words_and_counts(source)
+    return _each_word_of(dict.fromkeys(words)) if counts is None else WordList(words, counts)
 
 
-def parse_word_list(text: str, name: str) -> WordList:
+def parse_word_list(text: str, name: str, every_cell: bool = False) -> WordList:
     text = unicodedata.normalize("NFC", text)
     if re.fullmatch(r'(?:[^\s"#]++\t[0-9]{1,18}+\n)++', text):  # as `morphloom vocab` writes it
         fields = text.split()
         return _checked(WordList(fields[::2], list(map(float, fields[1::2]))), name)
     if re.match(_JSON, text, re.DOTALL):
         raise MorphloomError(f"{name} is JSON, not a word list. Give one word a line, with or without a count.")
-    separator, rows = split_table(text)
+    text = without_comments(text)
+    if not every_cell and _is_hunspell(text, name):
+        return _checked(_each_word_of(_hunspell_words(text)), name)
+    separator = find_separator(text)
+    rows = list(split_rows(text, separator))
+    if every_cell:
+        return _checked(_every_cell(rows, name), name)
+    is_ragged = len({len(cells) for _, cells in rows[:SAMPLE_ROWS]} - {1}) > 1
+    rows = _titled_columns(rows)
     rows = [(number, cells if all(cells) else [*filter(None, cells)]) for number, cells in rows]
-    is_counted = [len(cells) > 1 and any(map(_is_number, cells)) for _, cells in rows[:SAMPLE_ROWS]]
+    is_counted = [len(cells) > 1 and any(map(is_number, cells)) for _, cells in rows[:SAMPLE_ROWS]]
     first = is_counted.index(True) if any(is_counted[: MAX_HEADING_LINES + 1]) else 0
     if any(is_counted) and 2 * sum(is_counted) >= len(is_counted) - first:
         return _checked(_counted(rows, name), name)
     if separator == " ":
         entries = [" ".join(cells) for _, cells in rows]
-    elif len(rows) == 1 or text.count(f"{separator} ") > len(rows) + 1:  # an enumeration, not columns
-        entries = [cell for _, cells in rows for cell in cells]
+    elif len(rows) == 1 or text.count(f"{separator} ") > len(rows) + 1 or (is_ragged and separator != "\t"):
+        entries = [cell for _, cells in rows for cell in cells]  # an enumeration, not columns
     else:
         entries = [cells[0] for _, cells in rows]
     if 2 * sum(entry.count(" ") > 2 for entry in entries) > len(entries):
-        raise MorphloomError(f"{name} looks like running text, not a word list. Count it with `morphloom vocab`.")
+        raise _running_text(name)
     has_title = len(entries) > 1 and len(rows) > 1 and " " in entries[0] and rows[1][0] > rows[0][0] + 1
     return _checked(_each_word_of(entries[has_title:]), name)
+
+
+def _running_text(name: str) -> MorphloomError:
+    return MorphloomError(f"{name} looks like running text, not a word list. Count it with `morphloom vocab`.")
+
+
+def _is_hunspell(text: str, name: str) -> bool:
+    """Its first line is the number of entries, and a slash brings in an entry's flags."""
+    is_named = re.search(r"(?i)\.dic(\.\w+)?$", name) is not None
+    has_size = re.match(r"\s*[0-9]+[ \t]*(#.*)?\n", text) is not None
+    has_flags = (is_named or has_size) and 10 * text.count("/") > text.count("\n")
+    return has_flags or (is_named and has_size)
+
+
+def _hunspell_words(text: str) -> list[str]:
+    """A line that begins with a tab is a comment. Fields such as `po:noun` may follow a word."""
+    entries = re.findall(r"(?m)^ *((?:\\/|(?! \w\w:| #)[^/\t\n])+)", text)
+    return [entry.replace("\\/", "/") for entry in entries if not entry.strip().isdecimal()]
+
+
+def _header(rows: list[Row]) -> tuple[int, int, int] | None:
+    """The row that names a column of words and one of counts, and those columns."""
+    for at, (_, cells) in enumerate(rows[: MAX_HEADING_LINES + 1]):
+        word, count = titled_column(cells, WORD_TITLES), titled_column(cells, COUNT_TITLES)
+        if word is not None and count is not None and any(map(is_number, rows[min(at + 1, len(rows) - 1)][1])):
+            return at, word, count
+    return None
+
+
+def _titled_columns(rows: list[Row]) -> list[Row]:
+    """In a wide table, the first number after the word may be a rank or a year."""
+    if not (header := _header(rows)):
+        return rows
+    at, word, count = header
+    if len(rows[at][1]) == 2:
+        return rows[at + 1 :]
+    picked = (
+        (n, [cells[word], cells[count]] if len(cells) > max(word, count) else cells) for n, cells in rows[at + 1 :]
+    )
+    return [row for row in picked if any(row[1])]
+
+
+def _every_cell(rows: list[Row], name: str) -> WordList:
+    """A heading is left out only where it is certain, since protecting a word too many damages nothing."""
+    if header := _header(rows):
+        rows = rows[header[0] + 1 :]
+    lines = [" ".join(cells).strip() for _, cells in rows]
+    if 2 * sum(line.count(" ") > 3 and re.search(r"\w{4} ?[.!?]$", line) is not None for line in lines) > len(lines):
+        raise _running_text(name)
+    words = [word for line in lines for word in re.findall(r"[^\s,;]+", line) if not is_number(word)]
+    return WordList(words, [1.0] * len(words))
 
 
 def _each_word_of(entries: Iterable[str]) -> WordList:
@@ -77,7 +147,7 @@ def _each_word_of(entries: Iterable[str]) -> WordList:
 
 def _checked(listed: WordList, name: str) -> WordList:
     words, counts = listed
-    if all(map(_is_number, words)):
+    if all(map(is_number, words)):
         raise MorphloomError(f"{name} lists no words. Give one word a line, with or without a count.")
     if len(counts) >= MIN_NUMBERED_ROWS and counts[0] <= 1 and all(b == a + 1 for a, b in pairwise(counts)):
         return WordList(words, [1.0] * len(words))  # ranks or the labels of a symbol table
@@ -86,21 +156,17 @@ def _checked(listed: WordList, name: str) -> WordList:
     return listed
 
 
-def _is_number(cell: str) -> bool:
-    return cell.isdecimal() or re.fullmatch(_NUMBER, cell) is not None
-
-
-def _counted(rows: Rows, name: str) -> WordList:
+def _counted(rows: list[Row], name: str) -> WordList:
     """The word is the first column of text. Its count is the first number after it, or else the one before it."""
-    sample = [cells for _, cells in rows[:SAMPLE_ROWS] if len(cells) > 1 and any(map(_is_number, cells))]
-    starts = [next((at for at, cell in enumerate(cells) if not _is_number(cell)), 0) for cells in sample]
+    sample = [cells for _, cells in rows[:SAMPLE_ROWS] if len(cells) > 1 and any(map(is_number, cells))]
+    starts = [next((at for at, cell in enumerate(cells) if not is_number(cell)), 0) for cells in sample]
     column = max(sorted(set(starts)), key=starts.count)
-    is_before = column > 0 and 2 * sum(any(map(_is_number, cells[column + 1 :])) for cells in sample) <= len(sample)
+    is_before = column > 0 and 2 * sum(any(map(is_number, cells[column + 1 :])) for cells in sample) <= len(sample)
     places = slice(column - 1, column) if is_before else slice(column + 1, None)
     words: list[str] = []
     written: list[tuple[int, str]] = []
     for index, (number, cells) in enumerate(rows):
-        count = next(filter(_is_number, cells[places]), None)
+        count = next(filter(is_number, cells[places]), None)
         if count is not None and len(cells) > column:
             words.append(cells[column])
             written.append((number, count))
@@ -111,10 +177,10 @@ def _counted(rows: Rows, name: str) -> WordList:
                 f"{name}, line {number}: {' '.join(cells)[:60]!r} is not a word and a count, as the other lines are. "
                 "Mend the line or remove it."
             )
-        elif not _is_number(cells[0]):  # as `uniq -c` counts blank lines
+        elif not is_number(cells[0]):  # as `uniq -c` counts blank lines
             words.append(cells[0])
             written.append((number, "1"))
-    return WordList(words, _counts(written, name))
+    return WordList(words, read_counts(written, name))
 
 
 def _is_entry(cells: list[str], places: slice) -> bool:
@@ -122,29 +188,3 @@ def _is_entry(cells: list[str], places: slice) -> bool:
     if len(cells) == 1:
         return cells[0].isalpha()
     return len(cells) == 2 and any(re.fullmatch(_FAILED_COUNT, cell) for cell in cells[places])
-
-
-def _counts(written: list[tuple[int, str]], name: str) -> list[float]:
-    """`1.234` is a fraction or a thousand only if another count of the file shows which."""
-    marked = {text for _, text in written if not text.isdecimal()}
-    grouped = {text for text in marked if re.fullmatch(_GROUPED, text)}
-    decimal = {mark for mark in ".," if any(mark in text for text in marked - grouped)}
-    thousands = {mark for mark in ".," if any(text.count(mark) > 1 for text in grouped)}
-    counts = []
-    for number, text in written:
-        if text in grouped and not (text[-4] in decimal and text.count(text[-4]) == 1):
-            digits = re.sub("[^0-9]", "", text)
-            if text[-4] in {*".,"} - thousands:
-                raise MorphloomError(
-                    f"{name}, line {number}: the count {text} may mean {digits} or a fraction. "
-                    "Save counts without thousands separators."
-                )
-            text = digits
-        try:
-            count = float(text.replace(",", "."))
-        except ValueError:
-            count = -1
-        if not (isfinite(count) and count >= 0):
-            raise MorphloomError(f"{name}, line {number}: {text[:60]!r} is not a count. Counts are numbers from 0 up.")
-        counts.append(count)
-    return counts
