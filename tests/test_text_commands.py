@@ -38,7 +38,7 @@ def test_any_thread_count_gives_the_same_bytes(run, toy, toy_far, tmp_path):
 
 def test_addresses_stay_whole(toy):
     text = "www.hausboot.de https://x.de/hausboot hausboot@rat.de @hausboot"
-    assert toy.segment_text(text) == text.removesuffix("boot") + "@@ boot"
+    assert toy.segment_text(text) == text
 
 
 def test_folding_keeps_the_source(toy):

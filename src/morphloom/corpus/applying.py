@@ -30,8 +30,8 @@ class Applier:
         for index, line in enumerate(block.lines()):
             try:
                 outputs = self._rule.nbest(line, n)
-            except LineLimitError:
-                raise LineLimitError(index) from None
+            except LineLimitError as error:
+                raise LineLimitError(error.is_too_long, index) from None
             rows += [f"{line}\t{output}\t{cost:.10g}\n" for output, cost in outputs] or [f"{line}\t\t\n"]
             misses += bool(line) and not outputs
         return "".join(rows).encode(), misses

@@ -46,7 +46,7 @@ def format_writer(
                 escapes=LATTICE_ESCAPES | (moses.ESCAPES if for_moses and escape else {}),
                 reserved=moses.EMPTY_CHOICE,
             )
-            return _lister(writer, b"(", b")\n", b"\n")
+            return _lister(writer, b"(", b")\n", f"((('{moses.BLANK}',{int(for_moses)},1),),)\n".encode())
         case "confusion":
             positions = partial(kernel.CallbackWriter, model, Positions(language, n, escape), takes_chunks=True)
             return _lister(positions, b"", b"\n", f"{moses.EMPTY_CHOICE} 1\n\n".encode())

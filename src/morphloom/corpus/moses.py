@@ -2,6 +2,7 @@
 
 EMPTY_CHOICE = "*EPS*"
 ESCAPED_EMPTY_CHOICE = "&#42;EPS*"
+BLANK = "&#32;"  # the one word of a blank line's lattice: Moses stops reading at an empty one, and cdec skips it
 ESCAPES = {
     "&": "&amp;",
     "|": "&#124;",

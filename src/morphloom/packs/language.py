@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from morphloom.archive.reader import Archive, reporting_damage
 from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.files import PathLike
 from morphloom.packs.cache import open_archive
+from morphloom.packs.read_only import read_only
 from morphloom.packs.vocabularies import Vocabularies, open_folding
-from morphloom.runtime.analyzer import Analysis, Analyzer, checked_parts
-from morphloom.runtime.arguments import as_batch, checked_count
-from morphloom.runtime.kernel import Model
+from morphloom.runtime import kernel
+from morphloom.runtime.analyzer import Analysis, Analyzer, LineEvidence, checked_parts
+from morphloom.runtime.arguments import MAX_NBEST, NOT_TEXT, checked_count, map_batch, require_null
 from morphloom.runtime.markers import DEFAULT_MARKER
 from morphloom.runtime.marks import bind_marks
 
@@ -35,13 +38,22 @@ def load(
     `vocab` takes the place of the default vocabulary, and the words in `protect` are never changed. Each is a file,
     a mapping of words to counts, or a collection of words. `settings` overrides numbers of pack.toml by dotted name.
     """
+    if not isinstance(language, str | os.PathLike):
+        raise UsageError(f"a language is a name such as de, or a path, and not {repr(language)[:60]}.")
     user_words, protected = _words(vocab, encoding), _words(protect, encoding)
-    return Language(open_archive(language), user_words, protected, preset or "default", dict(settings or {}))
+    chosen = "default" if preset is None else preset
+    return Language(open_archive(language), user_words, protected, chosen, _as_settings(settings or {}))
 
 
 def as_language(language: Language | PathLike) -> Language:
     """For the functions that take a loaded language, or anything that `load` takes."""
     return language if isinstance(language, Language) else load(language)
+
+
+def _as_settings(settings: Mapping[str, float]) -> dict[str, float]:
+    if not isinstance(settings, Mapping):
+        raise UsageError(f'settings are a dict, such as {{"min_length": 8}}, and not {repr(settings)[:60]}.')
+    return dict(settings)
 
 
 def _words(source: WordSource | None, encoding: str) -> WordList | None:
@@ -64,24 +76,31 @@ class _Analyzers(dict[str, Analyzer]):
         if name not in self.tasks:
             language = self.archive.manifest["pack"]["name"]
             raise UsageError(f"the {language} pack has no task {name}. It has: {', '.join(self.tasks)}.")
+        return self.setdefault(name, self._bound(self.tasks[name]))
+
+    def _bound(self, task: Mapping[str, Any]) -> Analyzer:
+        folding, protected, line_evidence = open_folding(self.archive, task["folding"]), None, None
+        if self.protect is not None:
+            # Text is changed word by word, so `Kuehne+Nagel` must protect both of its words.
+            text = "\n".join(self.protect.words)
+            words = [*self.protect.words, *(text[start:end] for start, end in kernel.word_spans(folding, text))]
+            protected = self.vocabularies.trie_of(type(self.protect)(words, [1.0] * len(words)), task["folding"])
         with reporting_damage(self.archive.name):
-            task = self.tasks[name]
+            if in_lines := task["in_lines_with"]:
+                careful = {**task, "weights": task["weights"] | in_lines["weights"], "in_lines_with": None}
+                line_evidence = LineEvidence(in_lines["characters"], cache(partial(self._bound, careful)))
             marks = self.archive.manifest["marks"][task["rule"]]
-            protected = None
-            if self.protect is not None:
-                listed = self.protect._replace(counts=[1.0] * len(self.protect.words))
-                protected = self.vocabularies.trie_of(listed, task["folding"])
-            model = Model(
+            model = kernel.Model(
                 self.archive.table(f"rule.{task['rule']}"),
                 bind_marks(marks, task, self.vocabularies),
-                open_folding(self.archive, task["folding"]),
+                folding,
                 protected,
                 by_mean=task["ranking"] == "mean",
                 keeps_case=task["keep_case"],
                 default_show=task["show"].get("default", "lemma"),
                 min_length=task["min_length"],
             )
-            return self.setdefault(name, Analyzer(model, marks))
+            return Analyzer(model, marks, line_evidence)
 
 
 class Language:
@@ -100,16 +119,15 @@ class Language:
         if "pack" not in archive.manifest:
             raise MorphloomError(f"{archive.name} holds rules but no language pack. Run its rules with `apply`.")
         self._arguments = archive, vocab, protect, preset, settings
-        with reporting_damage(archive.name):
-            presets = archive.manifest["pack"]["presets"]
-            if preset not in presets:
-                raise UsageError(f"the {self.name} pack has no preset {preset}. {suggest(preset, presets)}")
-            tasks = dict(presets[preset])
-            if settings:
-                from morphloom.packs.overrides import overridden
+        presets = archive.manifest["pack"]["presets"]
+        if not isinstance(preset, str) or preset not in presets:
+            raise UsageError(f"the {self.name} pack has no preset {preset}. {suggest(str(preset), presets)}")
+        tasks = presets[preset]
+        if settings:
+            from morphloom.packs.overrides import overridden
 
-                tasks = overridden(tasks, settings)
-            self._analyzers = _Analyzers(archive, tasks, Vocabularies(archive, vocab), protect)
+            tasks = overridden(tasks, settings)
+        self._analyzers = _Analyzers(archive, read_only(tasks), Vocabularies(archive, vocab), protect)
         self._simplifier: Simplifier | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -142,7 +160,7 @@ class Language:
 
     def with_settings(self, settings: Mapping[str, float]) -> Language:
         """The same language with some numbers changed. The two share their vocabularies, so this is quick."""
-        return self._variant(self.preset, {**self._arguments[4], **settings})
+        return self._variant(self.preset, {**self._arguments[4], **_as_settings(settings)})
 
     def with_preset(self, preset: str) -> Language:
         return self._variant(preset, self._arguments[4])
@@ -158,24 +176,38 @@ class Language:
     def analyze(self, word: str, n: int = 1, task: str | None = None) -> list[Analysis]:
         """The `n` best analyses, cheapest first, by `task`: `segment` if the pack has it, else its first."""
         task = task or ("segment" if "segment" in self.tasks else next(iter(self.tasks)))
-        return self._analyzers[task].analyze(word, n)
+        analyses = self._analyzers[task].analyze(word, n)
+        if task != "segment" or "lemmatize" not in self.tasks or not analyses:
+            return analyses
+        # A rule that splits need not know how parts make a lemma, so the one that lemmatises is asked.
+        lemma = self.lemmatize(word)
+        others = self._analyzers["lemmatize"].analyze(word, min(4 * n, MAX_NBEST)) if len(analyses) > 1 else []
+        by_head = {(other.parts[-1].span, other.parts[-1].lemma): other.lemma for other in reversed(others)}
+        lemmas = [lemma, *(by_head.get((one.parts[-1].span, one.parts[-1].lemma), lemma) for one in analyses[1:])]
+        return [analysis._replace(lemma=own) for analysis, own in zip(analyses, lemmas, strict=True)]
 
     def segment(self, word: str, parts: str = "surface") -> list[str]:
         """The word's pieces or, with `parts="lemma"`, their lemmas."""
         pieces = self._analyzers["segment"].pieces
-        return pieces[parts if parts in pieces else checked_parts(parts)].scanner.rewrite_word(word)  # type: ignore[no-any-return]
+        try:
+            return pieces[parts if parts in pieces else checked_parts(parts)].scanner.rewrite_word(word)  # type: ignore[no-any-return]
+        except NOT_TEXT as error:
+            return require_null(word, error)
 
     def segment_batch(self, words: Iterable[str], parts: str = "surface") -> list[list[str]]:
-        return self._analyzers["segment"].pieces[checked_parts(parts)].scanner.rewrite_words(as_batch(words))
+        return map_batch(self._analyzers["segment"].pieces[checked_parts(parts)].scanner.rewrite_words, words)
 
     def segment_text(self, text: str, parts: str = "surface", marker: str = DEFAULT_MARKER) -> str:
         return self._analyzers["segment"].text_rewriter(checked_parts(parts), marker).rewrite(text)
 
     def lemmatize(self, word: str) -> str:
-        return self._analyzers["lemmatize"].whole.scanner.rewrite_word(word)  # type: ignore[no-any-return]
+        try:
+            return self._analyzers["lemmatize"].whole.scanner.rewrite_word(word)  # type: ignore[no-any-return]
+        except NOT_TEXT as error:
+            return require_null(word, error)
 
     def lemmatize_batch(self, words: Iterable[str]) -> list[str]:
-        return self._analyzers["lemmatize"].whole.scanner.rewrite_words(as_batch(words))
+        return map_batch(self._analyzers["lemmatize"].whole.scanner.rewrite_words, words)
 
     def lemmatize_text(self, text: str) -> str:
         return self._analyzers["lemmatize"].text_rewriter().rewrite(text)
@@ -210,10 +242,13 @@ class Language:
         return tokenizer_of(self).rewrite(text)
 
     def normalize(self, word: str) -> str:
-        return self._analyzers["normalize"].whole.scanner.rewrite_word(word)  # type: ignore[no-any-return]
+        try:
+            return self._analyzers["normalize"].whole.scanner.rewrite_word(word)  # type: ignore[no-any-return]
+        except NOT_TEXT as error:
+            return require_null(word, error)
 
     def normalize_batch(self, words: Iterable[str]) -> list[str]:
-        return self._analyzers["normalize"].whole.scanner.rewrite_words(as_batch(words))
+        return map_batch(self._analyzers["normalize"].whole.scanner.rewrite_words, words)
 
     def normalize_text(self, text: str) -> str:
         return self._analyzers["normalize"].text_rewriter().rewrite(text)

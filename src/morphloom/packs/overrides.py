@@ -23,10 +23,15 @@ def numeric_settings(settings: Mapping[str, Any], prefix: str = "") -> dict[str,
 def overridden(tasks: dict[str, dict[str, Any]], changes: Mapping[str, float]) -> dict[str, dict[str, Any]]:
     """Applies each change to every task that has the setting. `slots.*.min_length` changes every slot."""
     from fnmatch import filter as matching
+    from numbers import Real
 
     tasks = deepcopy(tasks)
     known = {name: numeric_settings(task) for name, task in tasks.items()}
     for pattern, value in changes.items():
+        if not isinstance(pattern, str) or not isinstance(value, Real) or isinstance(value, bool):
+            raise UsageError(
+                f'a setting is a name and a number, as in {{"min_length": 8}}, not {pattern!r}: {value!r}.'
+            )
         places = [(name, key) for name in tasks for key in matching(known[name], pattern)]
         if not places:
             raise UsageError(f"there is no setting {pattern}. {suggest(pattern, set().union(*known.values()))}")

@@ -56,6 +56,11 @@ class Slot(Section):
     unlisted: Unlisted | None = None
 
 
+class LineEvidence(Section):
+    characters: Annotated[str, msgspec.Meta(min_length=1)]
+    weights: dict[str, Cost]
+
+
 class Task(Section):
     grammar: str
     rule: str
@@ -66,6 +71,7 @@ class Task(Section):
     text: Text = msgspec.field(default_factory=Text)
     slots: dict[str, Slot] = {}
     weights: dict[str, Cost] = {}
+    in_lines_with: LineEvidence | None = None
 
 
 class Pack(Section, kw_only=True):
@@ -163,6 +169,12 @@ def _resolve(written: dict[str, Any], place: str) -> dict[str, Any]:
         written | {"tasks": {name: merged(shared, task) for name, task in tasks.items()}}, Pack, place
     )
     for task in settings["tasks"].values():
+        for name in (task["in_lines_with"] or {}).get("weights", ()):
+            if name not in task["weights"]:
+                raise MorphloomError(
+                    f"{place}: in_lines_with changes the weight {name}, which its task lacks. "
+                    + suggest(name, task["weights"])
+                )
         for name, slot in task["slots"].items():
             if slot["vocabulary"] not in settings["vocabularies"]:
                 raise MorphloomError(

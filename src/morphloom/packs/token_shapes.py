@@ -6,9 +6,10 @@ outside ASCII replaced by one that stands for its kind.
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 SMALL, CAPITAL, UNCASED, MARK, INVISIBLE, EMOJI_PART, FLAG_HALF, JOINER, OTHER = "äÄあ\u0300\u200d\ufe0f🇦·¤"
+VERBATIM = "§"  # each character of what the kernel passes over: an address, a path, a date
 KINDS = {"Ll": SMALL, "Lu": CAPITAL, "Lt": CAPITAL, "Nd": "0", "Cf": INVISIBLE}
 KINDS_BY_INITIAL = {"L": UNCASED, "N": UNCASED, "M": MARK, "Z": " "}
 EMOJI_PARTS = "\ufe0e\ufe0f\u20e3\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff"
@@ -16,13 +17,7 @@ HYPHENS = "\u2010\u2011"
 
 LETTER = f"A-Za-z{SMALL}{CAPITAL}{UNCASED}{MARK}"
 IN_WORD = f"{LETTER}0-9{INVISIBLE}"
-IN_URL = rf"{IN_WORD}/#=&%+~@$_\-"
 
-URL = rf"""(?: [A-Za-z]{{2,10}}:// | [Ww]{{3}}\. | (?:[a-z0-9-]{{1,63}}\.){{1,5}}[a-z]{{2,6}}/ (?=[{IN_WORD}]) )
-           (?: [.,;:!?'*|]{{0,9}} (?: [{IN_URL}] | \([{IN_URL}.,]{{0,200}}\) ) )++"""
-EMAIL = rf"[{IN_WORD}][{IN_WORD}._%+-]{{0,63}}+ @ [{IN_WORD}-]++ (?: \.[{IN_WORD}-]++ )++"
-HANDLE = rf"(?<![{IN_WORD}@#]) [@#] [{LETTER}] [{IN_WORD}_]*+"
-ENTITY = r"& (?: [a-z]{2,6} | \#[0-9]{2,5} ) ;"
 SIGN = rf"(?<![{IN_WORD}.,)%+-]) [-+] (?=[0-9])"
 # Ende.Dann lacks a space, but example.org, z.B. and Dipl.-Ing. do not.
 INNER_DOT = rf"(?! (?<=[a-z{SMALL}{MARK}]{{3}}) \. [A-Z{CAPITAL}] ) \. -?"
@@ -59,12 +54,15 @@ class TokenFinder:
         run = f"[{IN_WORD}][{IN_WORD}{EMOJI_PART}]*+"
         word = rf"(?: {opening} )? {run} (?: (?: [{joiner}] | {INNER} ) {run} )*+ {closing}"
         self._pattern = re.compile(
-            rf"{URL} | {EMAIL} | {HANDLE} | {ENTITY} | (?P<word>{word}) (?P<dot>\.(?!\.))? | {SYMBOL}", re.VERBOSE
+            rf"(?P<word> (?P<verbatim>{VERBATIM}++) | {word} ) (?P<dot>\.(?!\.))? | {SYMBOL}", re.VERBOSE
         )
 
     def shape(self, text: str) -> str:
         return text.translate(self._shapes)
 
-    def find(self, chunk: str) -> Iterator[re.Match[str]]:
+    def find(self, chunk: str, verbatim: Iterable[tuple[int, int]]) -> Iterator[re.Match[str]]:
         """Matches whose spans index `chunk`. A `word` may be followed by a `dot`, which may or may not be its own."""
-        return self._pattern.finditer(self.shape(chunk))
+        shape = list(self.shape(chunk))
+        for start, end in verbatim:
+            shape[start:end] = VERBATIM * (end - start)
+        return self._pattern.finditer("".join(shape))

@@ -13,7 +13,8 @@ from morphloom.packs.sections import checked_section, rule_of
 from morphloom.packs.token_shapes import CAPITAL, INVISIBLE, MARK, SMALL, UNCASED, TokenFinder
 from morphloom.packs.vocabularies import open_folding
 from morphloom.runtime.analyzer import Analyzer
-from morphloom.runtime.kernel import Model, has_controls, tidy_spaces
+from morphloom.runtime.arguments import NOT_TEXT, require_null
+from morphloom.runtime.kernel import Model, has_controls, tidy_spaces, verbatim_spans
 from morphloom.runtime.marks import literal_bindings
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ DEFAULTS = {
 }
 PLAIN_PUNCTUATION = ",;:)?!"
 BEFORE_NUMBER = "number"
+SOFT_HYPHEN = "\u00ad"
 
 # A chunk is tokenised once, wherever it stands, so a dot that depends on the next chunk is first written as one of
 # these. Both count as white space in the input, and are gone from it by then.
@@ -71,7 +73,9 @@ class Tokenizer:
         self._dots = _abbreviation_dots(lists.get("abbreviations", ()))
         openers = b"".join(b"| %s[ \r\n]" % re.escape(row[0].encode()) for row in lists.get("sentence_openers", ()))
         self._final_dot = re.compile(rb"\x1e(?=[\t\r\n]|\Z%s)" % openers)
-        self._rewrite_chunks = bare_analyzer(archive).rewriter_calling(self._tokenize_chunk, chunks=True)
+        analyzer = bare_analyzer(archive)
+        self._folding = analyzer.model.folding
+        self._rewrite_chunks = analyzer.rewriter_calling(self._tokenize_chunk, chunks=True, pads=True)
 
     def __call__(self, lines: bytes) -> bytes:
         if has_controls(lines):
@@ -84,10 +88,14 @@ class Tokenizer:
         return tokenized
 
     def rewrite(self, text: str) -> str:
-        return self(text.encode()).decode()
+        try:
+            return self(str.encode(text)).decode()
+        except NOT_TEXT as error:
+            return require_null(text, error)
 
     def tokens(self, text: str) -> list[str]:
-        return self.rewrite(text).split()
+        tokenized = self.rewrite(text)
+        return tokenized if tokenized is None else tokenized.split()
 
     def _tokenize_chunk(self, chunk: str) -> str:
         if chunk.isalpha():
@@ -96,13 +104,13 @@ class Tokenizer:
             return f"{self._split_word(word)} {chunk[-1]}"
         chunk = chunk.lstrip("\ufeff")
         tokens = []
-        for found in self._finder.find(chunk):
+        for found in self._finder.find(chunk, verbatim_spans(self._folding, chunk)):
             if found["word"] is None:
                 tokens.append(chunk[found.start() : found.end()])
                 continue
             word = chunk[found.start() : found.end("word")]
-            dot = self._dot_after(word, found["word"]) if found["dot"] else ""
-            tokens.append(self._split_word(word) + dot)
+            dot = self._dot_after(word, self._finder.shape(word)) if found["dot"] else ""
+            tokens.append((word if found["verbatim"] else self._split_word(word)) + dot)
         # Before a closing quote or bracket the sentence is over, but not before a comma: am 3., 4. und 5. Mai
         tokenized = " ".join(tokens)
         if DOT_UNLESS_LAST in tokenized:
@@ -119,7 +127,7 @@ class Tokenizer:
         """How to write the dot that follows a word: joined to it, apart from it, or as the next chunk decides."""
         last_part = shape.rfind("-") + 1
         for candidate in (word, word[last_part:]):
-            if dot := self._dots.get(unicodedata.normalize("NFC", candidate)):
+            if dot := self._dots.get(unicodedata.normalize("NFC", candidate).replace(SOFT_HYPHEN, "")):
                 return dot
         shape = shape[last_part:]
         if ACRONYM.fullmatch(shape + "."):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from morphloom.errors import UsageError
 from morphloom.runtime import kernel
-from morphloom.runtime.arguments import checked_count
+from morphloom.runtime.arguments import NOT_TEXT, checked_count, require_null
 from morphloom.runtime.markers import DEFAULT_MARKER, separator
-from morphloom.runtime.rewriter import PerThread, TextRewriter
+from morphloom.runtime.rewriter import LineAwareRewriter, PerThread, TextRewriter
 
 PART_WRITERS = {"surface": kernel.SurfaceWriter, "lemma": kernel.PartLemmaWriter}
 
@@ -33,12 +33,19 @@ class Evidence(NamedTuple):
 
 
 class Analysis(NamedTuple):
-    """`lemma` is what the task makes of the whole word."""
+    """`lemma` is the word's lemma or, in an analysis by `normalize`, its spelling."""
 
     cost: float
     parts: tuple[Part, ...]
     lemma: str
     evidence: tuple[Evidence, ...]
+
+
+class LineEvidence(NamedTuple):
+    """A line that holds one of the `characters` is treated by another analyzer, which changes less."""
+
+    characters: str
+    analyzer: "Callable[[], Analyzer]"
 
 
 class _PerThread(threading.local):
@@ -51,10 +58,13 @@ def _word_scanner(writer: type[kernel.Writer], model: kernel.Model, between: byt
 
 
 class Analyzer:
-    """`whole.scanner` turns words into lemmas, and `pieces[kind].scanner` into lists of parts."""
+    """`whole.scanner` turns words into lemmas, and `pieces[kind].scanner` into lists of parts.
 
-    def __init__(self, model: kernel.Model, marks: Sequence[str]) -> None:
-        self.model, self.marks = model, marks
+    Running text heeds `line_evidence`.
+    """
+
+    def __init__(self, model: kernel.Model, marks: Sequence[str], line_evidence: LineEvidence | None = None) -> None:
+        self.model, self.marks, self._line_evidence = model, marks, line_evidence
         self.whole = PerThread(partial(_word_scanner, kernel.Writer, model, b""))
         self.pieces = {
             kind: PerThread(partial(_word_scanner, writer, model, kernel.PIECE_SEPARATOR))
@@ -66,7 +76,11 @@ class Analyzer:
 
     def readings(self, word: str, n: int = 1, with_evidence: bool = False) -> "list[kernel.Reading]":
         """`analyze` as plain tuples, in which a role is an index of `roles`."""
-        return self._own.analyses.readings(word, checked_count(n), with_evidence)
+        try:
+            return self._own.analyses.readings(word, checked_count(n), with_evidence)
+        except NOT_TEXT as error:
+            require_null(word, error)
+            return []
 
     def analyze(self, word: str, n: int = 1) -> list[Analysis]:
         """The `n` best analyses that differ in spans, lemmas or roles."""
@@ -86,7 +100,7 @@ class Analyzer:
         ]
 
     def word_spans(self, text: str) -> list[tuple[int, int]]:
-        return self.model.folding.word_spans(text)
+        return kernel.word_spans(self.model.folding, text)
 
     def text_rewriter(self, parts: str | None = None, marker: str = DEFAULT_MARKER) -> TextRewriter:
         """Writes each word's `surface` or `lemma` parts or, with no `parts`, its lemma."""
@@ -96,12 +110,22 @@ class Analyzer:
             else:
                 writer, between = PART_WRITERS[checked_parts(parts)], separator(marker).encode()
                 rewriter = TextRewriter(lambda: kernel.Scanner(writer(self.model, between), escapes=True))
+            if evidence := self._line_evidence:
+                careful = evidence.analyzer
+                rewriter = LineAwareRewriter(
+                    rewriter, evidence.characters, lambda: careful().text_rewriter(parts, marker)
+                )
             self._rewriters[parts, marker] = rewriter
         return self._rewriters[parts, marker]
 
-    def rewriter_calling(self, rewrite_word: Callable[[str], str], *, chunks: bool = False) -> TextRewriter:
-        """Rewrites text with a function that is asked once for each distinct word, or for each chunk between spaces."""
-        return TextRewriter(lambda: kernel.Scanner(kernel.CallbackWriter(self.model, rewrite_word, chunks)))
+    def rewriter_calling(
+        self, rewrite_word: Callable[[str], str], *, chunks: bool = False, pads: bool = False
+    ) -> TextRewriter:
+        """Rewrites text with a function that is asked once for each distinct word, or for each chunk between spaces.
+
+        It never sees tags and placeholders. With `pads`, those get a space on either side.
+        """
+        return TextRewriter(lambda: kernel.Scanner(kernel.CallbackWriter(self.model, rewrite_word, chunks), pads=pads))
 
 
 def checked_parts(parts: str) -> str:

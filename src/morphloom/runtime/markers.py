@@ -3,14 +3,15 @@
 import re
 
 from morphloom.errors import UsageError
+from morphloom.runtime.arguments import require_null
 
 DEFAULT_MARKER = "@@"
 
 
 def separator(marker: str) -> str:
     """What stands between two parts: the marker and a space."""
-    marker = marker.removesuffix(" ")
-    if not marker.isprintable() or " " in marker or len(marker) > 32:
+    marker = marker.removesuffix(" ") if isinstance(marker, str) else marker
+    if not isinstance(marker, str) or not marker.isprintable() or " " in marker or len(marker) > 32:
         raise UsageError(f"a marker is at most 32 visible characters, such as @@ or +, not {marker!r}.")
     return marker + " "
 
@@ -23,4 +24,7 @@ def joinable_separator(marker: str) -> str:
 
 def join(text: str, marker: str = DEFAULT_MARKER) -> str:
     """Undoes `segment_text`, character for character."""
-    return re.sub(re.escape(joinable_separator(marker)), "", text)  # str.replace is slow on what ends in a space
+    try:
+        return re.sub(re.escape(joinable_separator(marker)), "", text)  # str.replace is slow on what ends in a space
+    except TypeError as error:
+        return require_null(text, error)

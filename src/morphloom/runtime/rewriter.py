@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import compress, count
+from operator import ne
 from typing import Generic, TypeVar, cast
 
 from morphloom.runtime import kernel
+from morphloom.runtime.arguments import NOT_TEXT, require_null
 
 AnyScanner = TypeVar("AnyScanner")
 
@@ -38,7 +43,36 @@ class TextRewriter:
         return cache
 
     def rewrite(self, text: str) -> str:
-        return self(text.encode()).decode(errors="replace")
+        try:
+            encoded = str.encode(text)
+        except NOT_TEXT as error:
+            return require_null(text, error)
+        return self(encoded).decode(errors="replace")
+
+
+class LineAwareRewriter(TextRewriter):
+    """Rewrites a line again, with the `careful` rewriter, if it has changed and holds one of the `characters`."""
+
+    def __init__(self, usual: TextRewriter, characters: str, careful: Callable[[], TextRewriter]) -> None:
+        self._usual, self._characters, self._careful = usual, characters, careful
+
+    @cached_property
+    def _evidence(self) -> re.Pattern[bytes]:
+        from unicodedata import normalize
+
+        spellings = {normalize(form, character) for character in self._characters for form in ("NFC", "NFD")}
+        return re.compile(b"|".join(re.escape(spelling.encode()) for spelling in spellings))
+
+    def __call__(self, text: bytes) -> bytes:
+        if (rewritten := self._usual(text)) == text:
+            return text
+        lines, results = text.split(b"\n"), rewritten.split(b"\n")
+        changed = compress(count(), map(ne, lines, results))
+        if doubtful := [index for index in changed if self._evidence.search(lines[index])]:
+            again = self._careful()(b"\n".join([lines[index] for index in doubtful]))
+            for index, result in zip(doubtful, again.split(b"\n"), strict=False):
+                results[index] = result
+        return b"\n".join(results)
 
 
 class TextLister(TextRewriter):

@@ -3,12 +3,13 @@
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from itertools import chain
 from typing import Any, Protocol
 
 from morphloom.archive.fst_format import parse_fst
 from morphloom.archive.reader import reporting_damage
 from morphloom.errors import MorphloomError, UsageError
-from morphloom.runtime.arguments import as_batch, checked_count
+from morphloom.runtime.arguments import NOT_TEXT, checked_count, map_batch, require_null
 from morphloom.runtime.kernel import LineApplier, Model, SearchLimitError
 from morphloom.runtime.marks import Binding, literal_bindings
 from morphloom.runtime.rule_table import build_rule_table
@@ -21,14 +22,16 @@ LINES_A_BLOCK = 4096
 class LineLimitError(MorphloomError):
     """`line` counts from 0, within what the rule was given."""
 
-    def __init__(self, line: int = 0) -> None:
-        super().__init__(line)
-        self.line = line
+    def __init__(self, is_too_long: bool, line: int = 0) -> None:
+        super().__init__(is_too_long, line)
+        self.is_too_long, self.line = is_too_long, line
 
     def __str__(self) -> str:
+        if self.is_too_long:
+            return "the input is past the limit of 64 MiB a line. Cut it into shorter lines."
         return (
-            "the input is past the search's limits (64 MiB a line, 4 million lattice edges). "
-            "Cut it into shorter lines, or make the rule less ambiguous."
+            "the input has more paths than the search's limits allow. "
+            "Cut it into shorter lines, ask for fewer results, or make the rule less ambiguous."
         )
 
 
@@ -86,17 +89,20 @@ class Rule:
         """The best output, or None if there is none."""
         try:
             return self._own.applier.best(text)
-        except SearchLimitError:
-            raise LineLimitError from None
+        except SearchLimitError as error:
+            raise LineLimitError(*error.args) from None
+        except NOT_TEXT as error:
+            return require_null(text, error)
 
     def apply_batch(self, texts: Iterable[str]) -> list[str | None]:
-        batch, outputs = as_batch(texts), []
         try:
-            for start in range(0, len(batch), LINES_A_BLOCK):
-                outputs += self._best_of_block(batch[start : start + LINES_A_BLOCK])
-        except SearchLimitError:
-            raise LineLimitError from None
-        return outputs
+            return map_batch(self._best_of_all, texts)
+        except SearchLimitError as error:
+            raise LineLimitError(*error.args) from None
+
+    def _best_of_all(self, batch: tuple[str, ...]) -> list[str | None]:
+        blocks = (batch[start : start + LINES_A_BLOCK] for start in range(0, len(batch), LINES_A_BLOCK))
+        return list(chain.from_iterable(map(self._best_of_block, blocks)))
 
     def _best_of_block(self, texts: tuple[str, ...]) -> list[str | None]:
         """The kernel is faster on lines, whose cache misses it can overlap. Line ends in a text rule that out."""
@@ -115,16 +121,19 @@ class Rule:
         """The `n` best distinct outputs, with their costs."""
         try:
             return self._own.applier.outputs(text, checked_count(n))
-        except SearchLimitError:
-            raise LineLimitError from None
+        except SearchLimitError as error:
+            raise LineLimitError(*error.args) from None
+        except NOT_TEXT as error:
+            require_null(text, error)
+            return []
 
     def apply_lines(self, lines: bytes) -> tuple[bytes, int]:
         """Each UTF-8 line's best output or an empty line, and how many had none. Releases the GIL."""
         applier = self._own.applier
         try:
             return applier.apply_block(lines)
-        except SearchLimitError:
-            raise LineLimitError(applier.lines_done) from None
+        except SearchLimitError as error:
+            raise LineLimitError(error.args[0], applier.lines_done) from None
 
 
 def _from_pynini(fst: PyniniFst, generated: Mapping[int, str] | None) -> tuple[bytes, Mapping[int, str]]:

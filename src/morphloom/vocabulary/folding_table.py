@@ -11,6 +11,9 @@ from morphloom.runtime.kernel import CHARACTER_FLAGS as FLAGS
 from morphloom.runtime.kernel import build_trie
 
 CODE_COUNT = 0x20000  # two planes: all but rare ideographs
+# The soft hyphen, the zero-width non-joiner and joiner, the word joiner, and a stray byte order mark.
+INVISIBLE = "\u00ad\u200c\u200d\u2060\ufeff"
+HYPHENS = "\u2010\u2011"
 
 
 def _replacer(replacements: Mapping[str, str]) -> Callable[[str], str]:
@@ -24,7 +27,12 @@ def build_folding(
     """Returns the table of characters, and the trie of sequences that do not fold one to one.
 
     Folding is lower case, then NFC, then `variants`, longest first. A variant with a capital goes before all that.
+    Invisible characters fold to nothing and hyphens to `-`, unless the pack says something else of them.
     """
+    named = {*letters, *joiners, *variants}
+    typeset = {sign: "" if sign in INVISIBLE else "-" for sign in INVISIBLE + HYPHENS if sign not in named}
+    variants = {**typeset, **variants}
+    joiners += HYPHENS if "-" in joiners else ""
 
     def standard(text: str) -> str:
         text = text.lower() if case else text
@@ -71,4 +79,6 @@ def build_folding(
             table[ord(character)] |= FLAGS["lower"]
     for character in joiners:
         table[ord(character) % CODE_COUNT] |= FLAGS["joiner"]
+    for character, folded in typeset.items():
+        table[ord(character)] |= FLAGS["typeset"] | (0 if folded else FLAGS["invisible"])
     return table.tobytes(), build_trie([(list(sequences), [0.0] * len(sequences), list(sequences.values()))])

@@ -22,6 +22,7 @@ _MODULES = {
     "scanner": ["PIECE_SEPARATOR", "Scanner"],
     "trie": ["Trie"],
     "trie_builder": ["MAX_TRIE_MEMBERS", "build_trie"],
+    "words": ["verbatim_spans", "word_spans"],
     "writers": ["CallbackWriter", "PartLemmaWriter", "SurfaceWriter", "Writer"],
 }
 

@@ -77,9 +77,9 @@ class Analyses:
         self.count += 1
         return 0
 
-    def readings(self, word: str, count: u32, with_evidence: cython.bint = True) -> list[tuple]:
+    def readings(self, word: object, count: u32, with_evidence: cython.bint = True) -> list[tuple]:
         """Each as (cost, lemma, parts, evidence); a part is (start, end, lemma, role's mark, listed)."""
-        encoded: bytes = word.encode()
+        encoded: bytes = str.encode(word)
         data: Bytes = encoded
         out = self.reader.written
         readings = []

@@ -1,12 +1,14 @@
 cimport cython
 from morphloom.runtime.kernel.buffer cimport Buffer
-from morphloom.runtime.kernel.folding cimport Word
+from morphloom.runtime.kernel.folding cimport Folding, Word
 from morphloom.runtime.kernel.layout cimport Bytes, u16, u32
 
 @cython.final
 cdef class Caser:
+    cdef Folding folding
     cdef Buffer codes, source, distances
     cdef int write_like_source(self, Bytes text, size_t size, Word word, u32 start, u32 end, Buffer out) except -1 nogil
+    cdef int write_invisible(self, Word word, u32 start, u32 end, Buffer out) except -1 nogil
     cdef const u16* align(self, u32 rows, u32 columns) except NULL nogil
 
 cdef u32 capital_of(u32 code) noexcept nogil

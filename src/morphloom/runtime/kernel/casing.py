@@ -2,8 +2,9 @@
 
 import cython
 from cython.cimports.morphloom.runtime.kernel.buffer import Buffer
-from cython.cimports.morphloom.runtime.kernel.folding import Word, read_code
+from cython.cimports.morphloom.runtime.kernel.folding import Folding, Word, read_code
 from cython.cimports.morphloom.runtime.kernel.layout import (
+    INVISIBLE,
     TITLE,
     UPPER,
     Bytes,
@@ -52,7 +53,8 @@ def write_cased(
 
 
 class Caser:
-    def __init__(self) -> None:
+    def __init__(self, folding: Folding = None) -> None:
+        self.folding = folding
         self.codes, self.source, self.distances = Buffer(), Buffer(), Buffer()
 
     def write_like_source(
@@ -61,7 +63,7 @@ class Caser:
         """Writes `text`, a respelling of part of `word`. Each letter takes the case of the one that it replaces."""
         if word.is_spelt(start, end, text, size):
             return word.write_source(start, end, out)
-        if not word.has_capitals or size > MAX_ALIGNED:
+        if not (word.has_capitals or word.is_typeset) or size > MAX_ALIGNED:
             return out.append(text, size)
         self.codes.size = self.source.size = 0
         codes = cython.cast(cython.pointer[u32], self.codes.extend(4 * size))
@@ -76,14 +78,17 @@ class Caser:
         for index in range(start, end):
             if not word.as_bytes or word.symbols[index].code & 0xC0 != 0x80:
                 self.source.append(word.symbols + index, cython.sizeof(Symbol))
-        source = cython.cast(cython.pointer[Symbol], self.source.data)
         columns: u32 = self.source.size // cython.sizeof(Symbol)
+        self.source.append(word.symbols + end, cython.sizeof(Symbol))  # where the last one ends
+        source = cython.cast(cython.pointer[Symbol], self.source.data)
         distances = self.align(rows, columns)
         row: u32 = 0
         column: u32 = 0
+        passed: u32 = source[0].offset
         while row < rows:
             here = distances + row * (columns + 1) + column
             is_capital: cython.bint = word.all_capitals
+            replaced = column
             if column < columns and here[0] == here[columns + 2] + (codes[row] != source[column].code):
                 is_capital |= source[column].flags & (TITLE | UPPER) != 0
                 column += 1
@@ -91,9 +96,28 @@ class Caser:
                 column += 1
                 continue
             is_capital |= row == 0 and columns != 0 and source[0].flags & (TITLE | UPPER) != 0
-            out.append_code(capital_of(codes[row]) if is_capital else codes[row])
+            is_kept: cython.bint = column > replaced and codes[row] == source[replaced].code
+            if column > replaced:
+                passed = self.write_invisible(word, passed, source[replaced].offset, out)
+            if is_kept and codes[row] == ord("-"):  # as it was typed
+                passed = source[column].offset
+                out.append(word.source + source[replaced].offset, passed - source[replaced].offset)
+            else:
+                out.append_code(capital_of(codes[row]) if is_capital else codes[row])
+            if is_kept:  # after a changed letter they wait for the letters that are added to it
+                passed = self.write_invisible(word, passed, source[column].offset, out)
             row += 1
+        self.write_invisible(word, passed, source[columns].offset, out)
         return 0
+
+    def write_invisible(self, word: Word, start: u32, end: u32, out: Buffer) -> cython.int:
+        """Writes the invisible characters among some bytes of the word, and returns `end`."""
+        code: u32 = 0
+        for at in range(start, end if word.is_typeset else start):
+            width = read_code(word.source + at, end - at, cython.address(code))
+            if width and self.folding.describe(code) & INVISIBLE:
+                out.append(word.source + at, width)
+        return end
 
     def align(self, rows: u32, columns: u32) -> cython.pointer[cython.const[u16]]:
         """The edit distance between every ending of `codes` and every ending of `source`."""

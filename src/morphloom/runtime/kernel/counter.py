@@ -6,7 +6,9 @@ from cython.cimports.libc.string import memcpy
 from cython.cimports.morphloom.runtime.kernel.buffer import Buffer
 from cython.cimports.morphloom.runtime.kernel.chunks import find_chunks, measure, spells
 from cython.cimports.morphloom.runtime.kernel.folding import Folding, require_utf8
-from cython.cimports.morphloom.runtime.kernel.layout import BATCH, HEAD_BYTES, Bytes, Span, prefetch, u64
+from cython.cimports.morphloom.runtime.kernel.layout import BATCH, HEAD_BYTES, Bytes, Extent, Span, Words, prefetch, u64
+from cython.cimports.morphloom.runtime.kernel.verbatim import next_bracketed
+from cython.cimports.morphloom.runtime.kernel.words import next_word, open_words
 
 Tally = cython.struct(count=u64, size=u64)  # followed by the token
 
@@ -21,15 +23,20 @@ def tally_size(token_size: u64) -> u64:
 @cython.final
 @cython.cclass
 class TokenCounter:
-    """One thread uses it at a time. Control characters separate tokens too."""
+    """One thread uses it at a time. Control characters separate tokens too.
+
+    With `skips_bracketed`, tags and placeholders are not counted, since they hold no words.
+    """
 
     slot_storage: Buffer
     tallies: Buffer
     slots: cython.pointer[u64]  # the high half of a token's hash, and its tally's offset in eights of bytes
     mask: u64
     distinct: u64
+    skips_bracketed: cython.bint
 
-    def __init__(self) -> None:
+    def __init__(self, skips_bracketed: bool = False) -> None:
+        self.skips_bracketed = skips_bracketed
         self.slot_storage, self.tallies = Buffer(), Buffer()
         self.tallies.refill(8, 0)  # so that no slot in use is 0
         self.rehash(1 << 12)
@@ -86,14 +93,26 @@ class TokenCounter:
         data: Bytes = text
         size: cython.size_t = len(text)
         at: cython.size_t = 0
-        batch = cython.declare(Span[BATCH])
         with cython.nogil:
             while at < size:
-                found = find_chunks(data, size, cython.address(at), batch, self.slots, self.mask)
-                for index in range(found):
-                    prefetch(self.tallies.data + 8 * (self.slots[(batch[index].key >> 32) & self.mask] << 32 >> 32))
-                for index in range(found):
-                    self.count(cython.address(batch[index]), 1)
+                bracketed = next_bracketed(data, size, at) if self.skips_bracketed else Extent(size, size)
+                self.count_chunks(data + at, bracketed.start - at)
+                require_utf8(data + bracketed.start, bracketed.end - bracketed.start)
+                at = bracketed.end
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def count_chunks(self, data: Bytes, size: cython.size_t) -> cython.int:
+        at: cython.size_t = 0
+        batch = cython.declare(Span[BATCH])
+        while at < size:
+            found = find_chunks(data, size, cython.address(at), batch, self.slots, self.mask)
+            for index in range(found):
+                prefetch(self.tallies.data + 8 * (self.slots[(batch[index].key >> 32) & self.mask] << 32 >> 32))
+            for index in range(found):
+                self.count(cython.address(batch[index]), 1)
+        return 0
 
     def add_words_of(self, other: object, folding: Folding) -> None:
         """Counts the words within another counter's tokens."""
@@ -102,17 +121,19 @@ class TokenCounter:
             raise TypeError("it takes another counter and a folding")
         offset: u64 = 8
         word = cython.declare(Span)
+        words = cython.declare(Words)
+        visible = Buffer()
         while offset < source.tallies.size:
             tally = cython.cast(cython.pointer[Tally], source.tallies.data + offset)
             token = cython.cast(Bytes, tally + 1)
-            start: cython.size_t = 0
-            while start < tally.size:
-                end: cython.size_t = folding.next_word(token, tally.size, cython.address(start))
-                if start < end:
-                    word.data, word.size = token + start, end - start
-                    measure(cython.address(word), word.size + HEAD_BYTES)
-                    self.count(cython.address(word), tally.count)
-                start = end
+            open_words(cython.address(words), folding, token, tally.size)
+            while next_word(cython.address(words), folding):
+                visible.size = 0
+                visible.append(token + words.word.start, words.word.end - words.word.start)
+                folding.drop_invisible(visible, 0)
+                word.data, word.size = visible.data, visible.size
+                measure(cython.address(word), word.size)
+                self.count(cython.address(word), tally.count)
             offset += tally_size(tally.size)
 
     def counts(self) -> dict[str, int]:

@@ -1,6 +1,6 @@
 cimport cython
 from morphloom.runtime.kernel.buffer cimport Buffer
-from morphloom.runtime.kernel.layout cimport Bytes, Symbol, i64, u32
+from morphloom.runtime.kernel.layout cimport Bytes, Symbol, u32
 from morphloom.runtime.kernel.trie cimport Trie
 
 @cython.final
@@ -11,7 +11,7 @@ cdef class Folding:
     cdef Trie sequences
     cdef u32 describe(self, u32 code) noexcept nogil
     cdef size_t longest_sequence(self, Bytes data, size_t size, u32* listing) noexcept nogil
-    cdef i64 next_word(self, Bytes data, size_t size, size_t* start) except -1 nogil
+    cdef int drop_invisible(self, Buffer out, size_t start) noexcept nogil
 
 @cython.final
 cdef class Word:
@@ -22,6 +22,7 @@ cdef class Word:
     cdef bint as_bytes
     cdef bint has_capitals
     cdef bint all_capitals
+    cdef bint is_typeset
     cdef int read(self, Bytes data, size_t size, Folding folding, bint as_bytes) except -1 nogil
     cdef inline int read_unfolded(self, size_t size) except -1 nogil
     cdef inline int read_folded(self, size_t size, Folding folding) except -1 nogil

@@ -9,6 +9,7 @@ from cython.cimports.morphloom.runtime.kernel.layout import (
     CUT,
     GUARDS,
     IN_WORD,
+    INVISIBLE,
     IRREGULAR,
     IS_LOWER,
     IS_UPPER,
@@ -16,10 +17,10 @@ from cython.cimports.morphloom.runtime.kernel.layout import (
     LOWER,
     NONE,
     TITLE,
+    TYPESET,
     UPPER,
     Bytes,
     Symbol,
-    i64,
     u32,
 )
 from cython.cimports.morphloom.runtime.kernel.trie import Trie, child, display_form, listing_at
@@ -32,6 +33,8 @@ CHARACTER_FLAGS = {
     "irregular": IRREGULAR,
     "begins": BEGINS,
     "continues": CONTINUES,
+    "invisible": INVISIBLE,
+    "typeset": TYPESET,
 }
 
 
@@ -114,58 +117,26 @@ class Folding:
                 listing[0] = listing_at(cython.address(self.sequences.view), reached)
         return longest
 
-    def next_word(self, data: Bytes, size: cython.size_t, start: cython.pointer[cython.size_t]) -> i64:
-        """Moves `start` on to the next word and returns its end; both are `size` if there is none."""
-        at: cython.size_t = start[0]
-        end: cython.size_t = 0
+    def drop_invisible(self, out: Buffer, start: cython.size_t) -> cython.int:
+        """Deletes the invisible characters from what `out` holds after `start`."""
+        at = kept = start
         code: u32 = 0
-        start[0] = size
-        while at < size:
-            width: cython.int = 1
-            if data[at] < 0x80:
-                flags = self.characters[data[at]]
-            else:
-                width = decode(data + at, size - at, cython.address(code))
-                if not width:
-                    return refuse_bytes()
-                flags = self.describe(code)
-            if flags & IN_WORD:
-                if not end:
-                    start[0] = at
-                end = at + width
-            elif end and not (flags & JOINER and end == at):
-                break
-            at += width
-        return end if end else size
-
-    def word_spans(self, text: str) -> list[tuple[int, int]]:
-        """The words of `text`, as str indices."""
-        encoded: bytes = text.encode()
-        data: Bytes = encoded
-        size: cython.size_t = len(encoded)
-        spans = []
-        start: cython.size_t = 0
-        at: cython.size_t = 0
-        index: cython.size_t = 0
-        while True:
-            end: cython.size_t = self.next_word(data, size, cython.address(start))
-            if start == size:
-                return spans
-            first: cython.size_t = 0
-            while at < end:
-                if at == start:
-                    first = index
-                index += data[at] & 0xC0 != 0x80
+        while at < out.size:
+            width = decode(out.data + at, out.size - at, cython.address(code))
+            is_kept: cython.bint = not width or not self.describe(code) & INVISIBLE
+            for _ in range(max(width, 1)):
+                out.data[kept] = out.data[at]
+                kept += is_kept
                 at += 1
-            spans.append((first, index))
-            start = end
+        out.size = kept
+        return 0
 
     def fold_all(self, texts: list, as_bytes: bool = False) -> list[str]:
         """Each text as the search sees it; with `as_bytes`, one character for each byte."""
         word, out = Word(), Buffer()
         folded = []
         for text in texts:
-            encoded: bytes = text.encode()
+            encoded: bytes = str.encode(text)
             word.read(encoded, len(encoded), self, as_bytes)
             out.size = 0
             for index in range(word.length):
@@ -288,6 +259,7 @@ class Word:
 
     def finish(self, offset: u32, seen: u32) -> cython.int:
         self.has_capitals = seen & IS_UPPER != 0
+        self.is_typeset = seen & TYPESET != 0
         self.symbols[self.length] = self.symbols[self.length + 1] = Symbol(0, offset, 0, 0, GUARDS)
         if self.length:
             self.symbols[0].offset = 0  # what folded to nothing belongs to the first part

@@ -6,8 +6,9 @@ from cython.cimports.libc.string import memcmp
 from cython.cimports.morphloom.runtime.kernel.analyses import Analyses
 from cython.cimports.morphloom.runtime.kernel.buffer import Buffer
 from cython.cimports.morphloom.runtime.kernel.formatting import write_decimal, write_literal, write_number
-from cython.cimports.morphloom.runtime.kernel.layout import Analysis, Bytes, u32
+from cython.cimports.morphloom.runtime.kernel.layout import Analysis, Bytes, Extent, u32
 from cython.cimports.morphloom.runtime.kernel.model import Model
+from cython.cimports.morphloom.runtime.kernel.words import find_only_word
 from cython.cimports.morphloom.runtime.kernel.writers import Writer
 
 # Bytes of `spellings`, with a space before each of the path's inner nodes.
@@ -66,7 +67,22 @@ class LatticeWriter(Writer):
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def write(self, token: Bytes, size: cython.size_t, out: Buffer) -> cython.int:
-        self.find_paths(token, size)
+        word = cython.declare(Extent)
+        find_only_word(self.reader.model.folding, token, size, cython.address(word))
+        self.find_paths(token, size, word)
+        return self.write_paths(out)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def write_verbatim(self, token: Bytes, size: cython.size_t, out: Buffer) -> cython.int:
+        self.find_paths(token, size, Extent(0, 0))
+        return self.write_paths(out)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def write_paths(self, out: Buffer) -> cython.int:
         least: cython.double = INFINITY
         total: cython.double = 0
         for index in range(self.path_count):
@@ -94,15 +110,9 @@ class LatticeWriter(Writer):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def find_paths(self, token: Bytes, size: cython.size_t) -> cython.int:
-        """Only a token with one word in it is split. A URL has several."""
+    def find_paths(self, token: Bytes, size: cython.size_t, word: Extent) -> cython.int:
         self.spellings.size = self.path_count = self.inner_nodes = 0
-        start: cython.size_t = 0
-        end: cython.size_t = self.reader.model.folding.next_word(token, size, cython.address(start))
-        following: cython.size_t = end
-        while following < size:  # to the end, which also checks that it is UTF-8
-            other_end: cython.size_t = self.reader.model.folding.next_word(token, size, cython.address(following))
-            end, following = start if following < size else end, other_end
+        start, end = word.start, word.end
         dearest: cython.double = 0
         for index in range(self.analyses.find(token + start, end - start, self.count)):
             spelling = self.spellings.size

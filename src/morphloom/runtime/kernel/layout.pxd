@@ -112,6 +112,8 @@ cdef enum:  # a folding table holds each code point's folded form and these flag
     IRREGULAR = 0x2000000   # folds to no character or to several
     CONTINUES = 0x4000000   # may fold together with the character before
     BEGINS = 0x8000000      # may fold together with the character after
+    INVISIBLE = 0x10000000  # folds to nothing, and belongs to a word only inside it
+    TYPESET = 0x20000000    # invisible, or a hyphen other than ASCII's: a respelling keeps it
 
 cdef packed struct FileArc:  # as OpenFst writes it
     i32 labels[2]
@@ -199,6 +201,16 @@ cdef struct Symbol:
     u16 label
     u16 flags
 
+cdef struct Extent:  # bytes of a text
+    size_t start
+    size_t end
+
+cdef struct Words:  # how far a text has been searched for words
+    Bytes data
+    size_t size
+    Extent word      # the last one found
+    Extent verbatim  # the next stretch to pass over
+
 cdef struct Run:  # how far input has been copied into a slot
     const Symbol* symbol
     const Arc* arc
@@ -273,10 +285,15 @@ cdef struct Analysis:
 
 cdef struct Candidate:  # a way from some junction to the end
     i64 cost
+    u64 fingerprint  # of its output, if more than one path is wanted
     u32 cuts
     u32 edge
     u32 rest       # the candidate that follows the edge; candidate 0 is the empty one
     u32 worse      # the next in its junction's list, or NONE
+
+cdef struct Fingerprint:  # of some output; `shift` multiplies that of what follows
+    u64 value
+    u64 shift
 
 cdef struct Cursor:
     u32 candidate

@@ -19,14 +19,14 @@ SCOUTED_SYMBOLS = cython.declare(u32, 12)
 
 
 class SearchLimitError(Exception):
-    """A line is too long, or too ambiguous, for the search."""
+    """A line is too ambiguous for the search or, if the argument is true, too long."""
 
 
 @cython.cfunc
 @cython.with_gil
 @cython.exceptval(-1, check=False)
-def refuse_work() -> cython.int:
-    raise SearchLimitError
+def refuse_work(is_too_long: cython.bint) -> cython.int:
+    raise SearchLimitError(is_too_long)
 
 
 @cython.final
@@ -48,7 +48,7 @@ class LineApplier:
     def rank_exactly(self, data: Bytes, size: cython.size_t, count: u32) -> cython.int:
         self.reader.word.read(data, size, self.reader.model.folding, self.reader.model.header.reads_bytes)
         found = self.reader.ranking.rank(count)
-        return refuse_work() if self.reader.search.lattice.exhausted else found
+        return refuse_work(False) if self.reader.search.lattice.exhausted else found
 
     @cython.cfunc
     @cython.nogil
@@ -57,7 +57,7 @@ class LineApplier:
         """A line that the rule refuses as it stands is tried again in NFC."""
         found: cython.int = 0
         if size <= PREFIX_BYTES or not self.fails_early(data, size):
-            found = refuse_work() if size > MAX_LINE_BYTES else self.rank_exactly(data, size, count)
+            found = refuse_work(True) if size > MAX_LINE_BYTES else self.rank_exactly(data, size, count)
         if not found:
             for index in range(size):
                 if data[index] >= 0xCC:  # NFC changes nothing below U+0300
@@ -163,8 +163,8 @@ class LineApplier:
                 at = following
         return self.out.to_bytes(), misses
 
-    def best(self, line: str) -> str | None:
-        encoded: bytes = line.encode()
+    def best(self, line: object) -> str | None:
+        encoded: bytes = str.encode(line)
         if not self.rank(encoded, len(encoded), 1):
             return None
         self.out.size = 0
@@ -178,8 +178,8 @@ class LineApplier:
             PyErr_CheckSignals()
         return results
 
-    def outputs(self, line: str, count: u32) -> list[tuple[str, float]]:
-        encoded: bytes = line.encode()
+    def outputs(self, line: object, count: u32) -> list[tuple[str, float]]:
+        encoded: bytes = str.encode(line)
         found = []
         for rank in range(self.rank(encoded, len(encoded), count)):
             self.out.size = 0

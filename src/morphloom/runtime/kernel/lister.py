@@ -11,8 +11,20 @@ from cython.cimports.morphloom.runtime.kernel.formatting import (
     write_json_string,
     write_literal,
 )
-from cython.cimports.morphloom.runtime.kernel.layout import BATCH, HEAD_BYTES, MAX_DIGITS, Bytes, Span, u8, u64
-from cython.cimports.morphloom.runtime.kernel.scanner import Scanner, is_address
+from cython.cimports.morphloom.runtime.kernel.layout import (
+    BATCH,
+    HEAD_BYTES,
+    MAX_DIGITS,
+    Bytes,
+    Extent,
+    Span,
+    Words,
+    u8,
+    u64,
+)
+from cython.cimports.morphloom.runtime.kernel.scanner import Scanner
+from cython.cimports.morphloom.runtime.kernel.verbatim import next_bracketed
+from cython.cimports.morphloom.runtime.kernel.words import next_word, open_words
 from cython.cimports.morphloom.runtime.kernel.writers import Writer
 
 # How far a text has been listed. `end` and `following` are those of the line, and `characters` lie before `counted`.
@@ -23,6 +35,7 @@ Place = cython.struct(
     counted=Bytes,
     characters=cython.size_t,
     has_items=cython.bint,
+    bracketed=Extent,  # the next in the line
 )
 PIECE_BYTES = cython.declare(cython.size_t, 1 << 17)  # so that the buffer stays in the processor's cache
 SPAN_BYTES = cython.declare(cython.size_t, 16 + 2 * MAX_DIGITS)
@@ -72,7 +85,7 @@ class Lister:
         """The same bit by bit, since a listing can be many times as long as its text."""
         data: Bytes = text
         size: cython.size_t = len(text)
-        place = Place(0, 0, 0, data, 0, False)
+        place = Place(0, 0, 0, data, 0, False, Extent(0, 0))
         while place.at < size:
             self.scanner.cache, self.out.size = cache, 0
             with cython.nogil:
@@ -92,8 +105,14 @@ class Lister:
             while place.at < place.end:
                 if place.has_items and self.out.size > PIECE_BYTES:
                     return 0
-                for index in range(self.scanner.cache.find_batch(data, place.end, cython.address(place.at), batch)):
+                if place.at >= place.bracketed.start:
+                    self.pass_bracketed(data, place)
+                    continue
+                stop = place.bracketed.start
+                for index in range(self.scanner.cache.find_batch(data, stop, cython.address(place.at), batch)):
                     self.list_chunk(cython.address(batch[index]), place)
+                if stop < place.end:
+                    place.at = min(place.at, stop)
             if place.has_items or self.as_json:
                 write_literal(self.closing, self.out)
             else:
@@ -110,7 +129,8 @@ class Lister:
         newline = cython.cast(Bytes, memchr(data + at, 10, size - at))
         end: cython.size_t = size if newline == cython.NULL else newline - data
         has_return: cython.bint = end < size and end > at and data[end - 1] == 13
-        place[0] = Place(at, end - has_return, end + 1, data + at, 0, False)
+        bracketed = self.find_bracketed(data, end - has_return, at)
+        place[0] = Place(at, end - has_return, end + 1, data + at, 0, False, bracketed)
         write_literal(self.opening, self.out)
         if self.as_json:
             write_json_string(data + at, place.end - at, self.out)
@@ -124,19 +144,48 @@ class Lister:
         if chunk.entry != cython.NULL:  # only items are cached
             self.open_item(chunk.data, chunk.size, length_of(chunk) if self.as_json else 0, place)
             return self.scanner.write_entry(chunk.entry)
-        start: cython.size_t = 0
-        while start < chunk.size:
-            end: cython.size_t = chunk.size
-            if not self.scanner.writer.takes_chunks:
-                end = self.scanner.folding.next_word(chunk.data, chunk.size, cython.address(start))
-            if start == chunk.size:
-                break
-            if end - start != chunk.size and is_address(chunk.data, chunk.size):
-                return require_utf8(chunk.data, chunk.size)  # it is not listed, so nothing else reads it
-            length = count_characters(chunk.data + start, end - start) if self.as_json else 0
-            self.open_item(chunk.data + start, end - start, length, place)
-            self.scanner.write_word(chunk.data + start, end - start)
-            start = end
+        if self.scanner.writer.takes_chunks:
+            return self.list_item(chunk.data, chunk.size, place)
+        words = cython.declare(Words)
+        open_words(cython.address(words), self.scanner.folding, chunk.data, chunk.size)
+        while next_word(cython.address(words), self.scanner.folding):
+            self.list_item(chunk.data + words.word.start, words.word.end - words.word.start, place)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def list_item(self, item: Bytes, size: cython.size_t, place: cython.pointer[Place]) -> cython.int:
+        self.open_item(item, size, count_characters(item, size) if self.as_json else 0, place)
+        return self.scanner.write_word(item, size)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def find_bracketed(self, data: Bytes, size: cython.size_t, at: cython.size_t) -> Extent:
+        found = next_bracketed(data, size, at)
+        if self.scanner.writer.takes_chunks and found.start < size:  # they must stay whole
+            while found.start > at and data[found.start - 1] > ord(" "):
+                found.start -= 1
+            while found.end < size and data[found.end] > ord(" "):
+                found.end += 1
+        return found
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def pass_bracketed(self, data: Bytes, place: cython.pointer[Place]) -> cython.int:
+        """A tag or a placeholder has no words. Its chunks are items only where every chunk is one."""
+        at, end = place.bracketed.start, place.bracketed.end
+        require_utf8(data + at, end - at)
+        place.at, place.bracketed = end, self.find_bracketed(data, place.end, end)
+        while at < end and self.scanner.writer.takes_chunks:
+            space = cython.cast(Bytes, memchr(data + at, ord(" "), end - at))
+            stop: cython.size_t = end if space == cython.NULL else space - data
+            if at < stop:
+                self.open_item(data + at, stop - at, 0, place)
+                self.scanner.writer.write_verbatim(data + at, stop - at, self.out)
+            at = stop + 1
         return 0
 
     @cython.cfunc

@@ -1,14 +1,14 @@
 cimport cython
 from morphloom.runtime.kernel.buffer cimport Buffer
 from morphloom.runtime.kernel.lattice cimport Lattice
-from morphloom.runtime.kernel.layout cimport Candidate, Cursor, Event, i64, u32, u64
+from morphloom.runtime.kernel.layout cimport Candidate, Cursor, Edge, Event, Fingerprint, i64, u32, u64
 from morphloom.runtime.kernel.search cimport Search
 
 @cython.final
 cdef class Ranking:
     cdef Search search
     cdef Lattice lattice
-    cdef Buffer candidate_storage, stack, winners, path_storage
+    cdef Buffer candidate_storage, stack, winners, path_storage, seen
     cdef Event* path
     cdef u32 path_length
     cdef Candidate* candidates
@@ -20,7 +20,8 @@ cdef class Ranking:
     cdef int choose_winners(self, u32 count) except -1 nogil
     cdef int compare(self, u32 left, u32 right) except -2 nogil
     cdef int break_tie(self, u32 left, u32 right) except -2 nogil
-    cdef bint repeats(self, u32 listed, u32 candidate) except -1 nogil
+    cdef Fingerprint fingerprint(self, const Edge* edge) noexcept nogil
+    cdef bint repeats(self, u32 candidate, u32 earlier, u32 count) except -1 nogil
     cdef inline u32 copy_end(self, Cursor cursor) noexcept nogil
     cdef i64 advance(self, Cursor* cursor, int view) except -2 nogil
     cdef int trace(self, u32 rank) except -1 nogil

@@ -17,7 +17,9 @@ from cython.cimports.morphloom.runtime.kernel.layout import (
     TURN_BITS,
     Candidate,
     Cursor,
+    Edge,
     Event,
+    Fingerprint,
     i64,
     u32,
     u64,
@@ -30,13 +32,14 @@ MAX_WORK = cython.declare(u64, 400_000_000)
 CUTS = cython.declare(cython.int, 0)
 TEXT = cython.declare(cython.int, 1)
 EVERYTHING = cython.declare(cython.int, 2)
+MIX = cython.declare(u64, 0x9E3779B97F4A7C15)
 
 
 class Ranking:
     def __init__(self, search: Search) -> None:
         self.search, self.lattice = search, search.lattice
         self.candidate_storage, self.stack = Buffer(), Buffer()
-        self.winners, self.path_storage = Buffer(), Buffer()
+        self.winners, self.path_storage, self.seen = Buffer(), Buffer(), Buffer()
 
     def rank(self, count: u32) -> cython.int:
         """Searches the word, and returns how many paths it found, `count` at most."""
@@ -44,7 +47,7 @@ class Ranking:
             return 0
         junctions, edges = self.lattice.junctions, self.lattice.edges
         self.candidates = cython.cast(cython.pointer[Candidate], self.candidate_storage.data)
-        self.candidates[0] = Candidate(0, 0, NONE, NONE, NONE)
+        self.candidates[0] = Candidate(0, 0, 0, NONE, NONE, NONE)
         self.candidate_count = 1
         self.work = self.stack.size = 0
         self.stack.reserve(4 * self.lattice.junction_count)
@@ -58,7 +61,9 @@ class Ranking:
             junction = junctions + ready[depth]
             edge: u32 = junction.last_edge
             while edge != NONE:
+                work = self.work
                 self.offer(edge, junction.best, count)
+                self.search.spend(self.work - work)
                 if self.lattice.exhausted:
                     return 0
                 junctions[edges[edge].source].waiting -= 1
@@ -91,8 +96,8 @@ class Ranking:
         source = self.lattice.junctions + front.source
         by_mean = self.search.model.by_mean
         kept: u32 = NONE  # the merged list's last candidate so far
-        group: u32 = NONE  # and the first that it competes with
-        in_group: u32 = 0
+        in_group: u32 = 0  # how many it competes with
+        written = self.fingerprint(front) if count > 1 else Fingerprint(0, 0)
         old: u32 = source.best
         source.best = NONE
         while rest != NONE or old != NONE:
@@ -108,7 +113,9 @@ class Ranking:
                     self.lattice.exhausted = True
                     return 0
                 ending = self.candidates + rest
-                self.candidates[new] = Candidate(ending.cost + front.cost, ending.cuts + front.cuts, edge, rest, NONE)
+                fingerprint = written.value + written.shift * ending.fingerprint
+                cost = ending.cost + front.cost
+                self.candidates[new] = Candidate(cost, fingerprint, ending.cuts + front.cuts, edge, rest, NONE)
                 order = -1 if old == NONE else self.compare(new, old)
             taken: u32 = new if order < 0 else old
             if order <= 0:
@@ -116,9 +123,9 @@ class Ranking:
             if order >= 0:
                 old = self.candidates[old].worse
             if by_mean and kept != NONE and self.candidates[kept].cuts != self.candidates[taken].cuts:
-                group, in_group = NONE, 0
+                in_group = 0
             # A dearer path to the same reading may come anywhere later in the list.
-            if in_group == count or (count > 1 and self.repeats(group, taken)):
+            if in_group == count or (count > 1 and self.repeats(taken, in_group, count)):
                 continue
             self.candidate_count += taken == new
             self.candidates[taken].worse = NONE
@@ -127,21 +134,42 @@ class Ranking:
             else:
                 self.candidates[kept].worse = taken
             kept = taken
-            group = group if in_group else taken
             in_group += 1
             if in_group == count and not by_mean:
                 break
         return 0
 
-    def repeats(self, listed: u32, candidate: u32) -> cython.bint:
-        """Whether the list that begins with `listed` has the candidate's cuts and output already."""
-        while listed != NONE:
+    def fingerprint(self, edge: cython.pointer[cython.const[Edge]]) -> Fingerprint:
+        """A polynomial of what the edge writes, so that a path's follows from those of its edges."""
+        written = Fingerprint(0, 1)
+        position = self.lattice.junctions[edge.source].position
+        for index in range(edge.event_count):
+            event = self.lattice.events + edge.events + index
+            end: u32 = event.position - (event.flags & READS != 0)
+            for copied in range(position, end):
+                written.value += written.shift * self.search.symbols[copied].code
+                written.shift *= MIX
+            if event.output:
+                written.value += written.shift * event.output
+                written.shift *= MIX
+            position = event.position
+        return written
+
+    def repeats(self, candidate: u32, earlier: u32, count: u32) -> cython.bint:
+        """Whether one of the `earlier` candidates of its group has its cuts and output. If not, notes it."""
+        slot_count: u32 = 2 * count + 1
+        if not earlier:
+            self.seen.refill(4 * slot_count, 0)
+        seen, own = cython.cast(cython.pointer[u32], self.seen.data), self.candidates + candidate
+        at: u32 = (own.fingerprint * MIX >> 32) * slot_count >> 32
+        while seen[at]:
             self.work += 1
-            if self.candidates[listed].cuts == self.candidates[candidate].cuts and not self.break_tie(
-                listed, candidate
-            ):
-                return True
-            listed = self.candidates[listed].worse
+            other = self.candidates + seen[at]
+            if other.fingerprint == own.fingerprint and other.cuts == own.cuts:
+                if not self.break_tie(seen[at], candidate):
+                    return True
+            at = at + 1 if at + 1 < slot_count else 0
+        seen[at] = candidate
         return False
 
     def choose_winners(self, count: u32) -> cython.int:

@@ -38,7 +38,7 @@ class Reader:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.search = Search(model)
-        self.ranking, self.word, self.caser = Ranking(self.search), self.search.word, Caser()
+        self.ranking, self.word, self.caser = Ranking(self.search), self.search.word, Caser(model.folding)
         self.part_storage, self.texts, self.scratch, self.written = Buffer(), Buffer(), Buffer(), Buffer()
 
     def analyze(self, data: Bytes, size: cython.size_t, count: u32) -> cython.int:
@@ -157,7 +157,9 @@ class Reader:
         text, size = self.texts.data + part.text, part.text_end - part.text
         if part.listed or (part.role != NONE and self.model.marks[part.role].kind == ROLE):
             return out.append(text, size)
-        return self.caser.write_like_source(text, size, self.word, part.start, part.end, out)
+        start = out.size
+        self.caser.write_like_source(text, size, self.word, part.start, part.end, out)
+        return self.model.folding.drop_invisible(out, start) if self.word.is_typeset else 0
 
     def write_shown(self, part: cython.pointer[cython.const[Part]], out: Buffer) -> cython.int:
         show = self.show_of(part)
@@ -182,6 +184,8 @@ class Reader:
             self.write_shown(self.parts + index, out)
             if self.model.keeps_case or out.size == part_start:
                 continue
+            if self.word.is_typeset:  # a lemma is not
+                self.model.folding.drop_invisible(out, part_start)
             if not ends_with_letter(out.data + run_start, part_start - run_start):
                 run_start = part_start
             elif self.parts[index].listed and self.show_of(self.parts + index) == SHOW_LEMMA:

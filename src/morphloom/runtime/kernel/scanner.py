@@ -9,40 +9,34 @@ from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 from cython.cimports.libc.string import memchr, memcmp, memcpy, memmove
 from cython.cimports.morphloom.runtime.kernel.buffer import Buffer
 from cython.cimports.morphloom.runtime.kernel.chunks import Cache, measure
+from cython.cimports.morphloom.runtime.kernel.folding import require_utf8
 from cython.cimports.morphloom.runtime.kernel.layout import (
     BATCH,
     COPY_BYTES,
     Bytes,
     Entry,
+    Extent,
     Span,
+    Words,
     pause_collector,
     resume_collector,
     u8,
 )
+from cython.cimports.morphloom.runtime.kernel.verbatim import next_bracketed
+from cython.cimports.morphloom.runtime.kernel.words import next_word, open_words
 from cython.cimports.morphloom.runtime.kernel.writers import Writer
 
 PIECE_SEPARATOR = b"\xff"  # never part of UTF-8
 
 
-def is_address(data: Bytes, size: cython.size_t) -> cython.bint:
-    """Whether a chunk holds a URL or an e-mail address, whose words must not be rewritten."""
-    if size > 2048:
-        return False
-    after_at: cython.bint = False
-    for index in range(1, size - 1 if size else 0):
-        if data[index] == 58 and index + 2 < size and memcmp(data + index, b"://", 3) == 0:
-            return True
-        if data[index] == 46 and data[index + 1] >= 65:
-            if after_at or (index >= 3 and memcmp(data + index - 3, b"www", 3) == 0):
-                return True
-        after_at |= data[index] == 64 and data[index - 1] != 64
-    return False
-
-
 class Scanner:
-    """One thread uses it at a time. With `escapes`, text that looks like the writer's separator is escaped."""
+    """One thread uses it at a time. With `escapes`, text that looks like the writer's separator is escaped.
 
-    def __init__(self, writer: Writer, escapes: bool = False) -> None:
+    With `pads`, a tag or a placeholder gets a space on either side, as a token does.
+    """
+
+    def __init__(self, writer: Writer, escapes: bool = False, pads: bool = False) -> None:
+        self.padding, self.padding_size = b" ", pads
         self.writer, self.folding = writer, writer.reader.model.folding
         if self.folding is None:
             raise ValueError("finding words needs a folding table")
@@ -62,6 +56,27 @@ class Scanner:
         return self.out.to_bytes()
 
     def scan(self, data: Bytes, size: cython.size_t) -> cython.int:
+        """Tags and placeholders may hold spaces, so they are taken out before the text is cut into chunks."""
+        at: cython.size_t = 0
+        while at < size:
+            bracketed = next_bracketed(data, size, at)
+            self.scan_chunks(data + at, bracketed.start - at)
+            self.write_bracketed(data, size, bracketed)
+            at = bracketed.end
+        return 0
+
+    def write_bracketed(self, data: Bytes, size: cython.size_t, bracketed: Extent) -> cython.int:
+        if bracketed.start == bracketed.end:
+            return 0
+        require_utf8(data + bracketed.start, bracketed.end - bracketed.start)
+        self.out.append(self.padding, self.padding_size)
+        for at in range(bracketed.start, bracketed.end):
+            self.out.append_byte(data[at])
+            if at + 1 < size and data[at + 1] == ord(" "):
+                self.escape_marker()
+        return self.out.append(self.padding, self.padding_size)
+
+    def scan_chunks(self, data: Bytes, size: cython.size_t) -> cython.int:
         batch = cython.declare(Span[BATCH])
         at: cython.size_t = 0
         written: Bytes = data  # the text up to here
@@ -123,20 +138,16 @@ class Scanner:
     def write_chunk(self, data: Bytes, size: cython.size_t) -> cython.int:
         if self.writer.takes_chunks:
             return self.writer.write(data, size, self.out)
+        words = cython.declare(Words)
         written: cython.size_t = 0
-        start: cython.size_t = 0
-        stays: cython.bint = False
-        while written < size:
-            end: cython.size_t = self.folding.next_word(data, size, cython.address(start))
-            if start == 0 and end == size:
+        open_words(cython.address(words), self.folding, data, size)
+        while next_word(cython.address(words), self.folding):
+            if words.word.end - words.word.start == size:
                 return self.writer.write(data, size, self.out)
-            if written == 0:
-                stays = is_address(data, size)
-            self.out.append(data + written, (end if stays else start) - written)
-            if start < end and not stays:
-                self.write_word(data + start, end - start)
-            written = start = end
-        return 0
+            self.out.append(data + written, words.word.start - written)
+            self.write_word(data + words.word.start, words.word.end - words.word.start)
+            written = words.word.end
+        return self.out.append(data + written, size - written)
 
     def write_word(self, data: Bytes, size: cython.size_t) -> cython.int:
         """A word is a chunk too, so `Haus,` profits from `Haus`."""
@@ -166,7 +177,7 @@ class Scanner:
             start = stop + 1
         return pieces
 
-    def rewrite_word(self, word: str) -> object:
+    def rewrite_word(self, word: object) -> object:
         """A str or, if the writer's separator is PIECE_SEPARATOR, a list of them."""
         size: cython.Py_ssize_t = 0
         data = cython.cast(Bytes, PyUnicode_AsUTF8AndSize(word, cython.address(size)))

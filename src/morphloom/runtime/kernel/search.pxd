@@ -18,7 +18,7 @@ cdef class Search:
     cdef const Symbol* furthest
     cdef u32 arc_count, mark_count, turn_limit
     cdef Bytes futures
-    cdef i64 patience
+    cdef i64 patience, work_since_signals
     cdef const i64* estimates
     cdef bint is_best_first
     cdef i64 best     # the cost of the cheapest whole path so far
@@ -36,6 +36,7 @@ cdef class Search:
     cdef Event trail[130]
 
     cdef bint explore(self, u32 count) except -1 nogil
+    cdef int spend(self, i64 work) except -1 nogil
     cdef inline u32 next_origin(self) noexcept nogil
     cdef inline i64 rest(self, u32 ahead) noexcept nogil
     cdef inline const Arc* first_arc(self, u32 state, u32 label) noexcept nogil

@@ -10,6 +10,7 @@ known to be unlisted, or the number of letters that a copy has matched.
 """
 
 import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.morphloom.runtime.kernel.buffer import Buffer
 from cython.cimports.morphloom.runtime.kernel.folding import Word
 from cython.cimports.morphloom.runtime.kernel.lattice import Lattice
@@ -58,6 +59,7 @@ from cython.cimports.morphloom.runtime.kernel.model import Model
 from cython.cimports.morphloom.runtime.kernel.trie import child, find_matches, listing_at, scaled
 
 MAX_WORK = cython.declare(i64, 100_000_000)
+WORK_BETWEEN_SIGNALS = cython.declare(i64, 1 << 23)  # about a twentieth of a second
 MAX_CAPTURED_BYTES = cython.declare(u64, 1 << 27)
 MAX_PATIENT_EVENTS = cython.declare(u32, 1 << 21)
 MAX_TRAIL = cython.declare(i64, 128)  # which also bounds the recursion
@@ -92,7 +94,7 @@ class Search:
         self.best = UNREACHED
         self.origin = 0
         while self.origin != NONE:
-            junction = self.lattice.junctions + self.origin
+            junction, patience = self.lattice.junctions + self.origin, self.patience
             symbol = self.symbols + junction.position
             self.capture, self.closing = junction.capture, cython.NULL
             self.reached = junction.reached if self.is_best_first else 0
@@ -109,8 +111,18 @@ class Search:
                 self.lattice.exhausted = True
             if self.lattice.exhausted:
                 return False
+            self.spend(patience - self.patience)
             self.origin = self.next_origin()
         return self.lattice.junctions[1].last_edge != NONE
+
+    def spend(self, work: i64) -> cython.int:
+        """Now and then lets Python raise KeyboardInterrupt."""
+        self.work_since_signals += work
+        if self.work_since_signals > WORK_BETWEEN_SIGNALS:
+            self.work_since_signals = 0
+            with cython.gil:
+                PyErr_CheckSignals()
+        return 0
 
     def next_origin(self) -> u32:
         if not self.is_best_first:

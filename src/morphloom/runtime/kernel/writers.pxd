@@ -10,6 +10,7 @@ cdef class Writer:
     cdef size_t separator_size
     cdef int write(self, Bytes word, size_t size, Buffer out) except -1 nogil
     cdef int write_best(self, Buffer out) except -1 nogil
+    cdef int write_verbatim(self, Bytes token, size_t size, Buffer out) except -1 nogil
 
 cdef class SurfaceWriter(Writer):
     cdef int write_best(self, Buffer out) except -1 nogil

@@ -23,6 +23,10 @@ class Writer:
     def write_best(self, out: Buffer) -> cython.int:
         return self.reader.write_lemma(out)
 
+    def write_verbatim(self, token: Bytes, size: cython.size_t, out: Buffer) -> cython.int:
+        """For a writer that takes chunks: one that is part of a tag or a placeholder."""
+        return self.write(token, size, out)
+
 
 class SurfaceWriter(Writer):
     def write_best(self, out: Buffer) -> cython.int:
