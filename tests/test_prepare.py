@@ -121,7 +121,7 @@ def test_a_header_is_told_from_a_pair_and_heeded(prepared):
     assert prepared(train="English\tGerman\nboat\tBoot\n", column=(2, 1))["train.src"] == ["Boot"]
 
 
-@pytest.mark.parametrize(("name", "advice"), [("a.csv", "tabs"), ("a.jsonl", "--field")])
+@pytest.mark.parametrize(("name", "advice"), [("a.json", "--field"), ("a.jsonl", "--field")])
 def test_other_formats_do_not_pass_for_sentences(here, toy_far, name, advice):
     (here / name).write_text("a,b\n")
     with pytest.raises(MorphloomError, match=advice):

@@ -5,11 +5,13 @@ What cannot be read for certain is refused. Thrax's StringFile and AT&T text hav
 
 import csv
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from math import isfinite
 
 from morphloom.errors import MorphloomError
+from morphloom.files import PathLike, read_text
 
 Row = tuple[int, list[str]]  # a line number and its cells
 
@@ -82,6 +84,25 @@ def _join_broken_cells(lines: list[str], separator: str) -> None:
             end = next((at + 1 for at in later if lines[at].count('"') % 2), None)
             if end and _quoted_cells(joined := " ".join(lines[start:end]), separator):
                 lines[start:end] = [joined, *[""] * (end - start - 1)]
+
+
+def read_pack_table(path: PathLike, *, composed: bool = True, spaces_separate: bool = False) -> Iterator[Row]:
+    """Rows without their empty cells, and with code points spelt out. `composed` asks for NFC.
+
+    A row may have one cell, so a comma or a semicolon separates only if most rows have it, or words flank it.
+    """
+    text = without_comments(read_text(path), after_cells=True)
+    separator = "\t"
+    if "\t" not in text and ("," in text or ";" in text):
+        separated = re.findall(r"(?m)^.*[^\s,;][,;].*", text)
+        if re.search(r'[\w"][,;]+ *[\w"]', text) or 2 * len(separated) > len(re.findall(r"\S.*", text)):
+            separator = find_separator("\n".join(separated), ";,")
+    if spaces_separate and separator == "\t":
+        text, separator = text.replace("\t", " "), " "
+    rows = split_rows(unicodedata.normalize("NFC", text) if composed else text, separator)
+    if "[0x" in text:
+        rows = ((number, [*map(with_code_points, cells)]) for number, cells in rows)
+    return (row if all(row[1]) else (row[0], [*filter(None, row[1])]) for row in rows)
 
 
 def stream_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:

@@ -7,6 +7,7 @@ example:
   Haus+s
 """
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from morphloom.cli import options
@@ -44,5 +45,8 @@ def run(arguments: Namespace) -> None:
         return
     with open_output(arguments.output) as output:
         for path in arguments.files or [STANDARD_STREAM]:
+            may_wait = not os.path.isfile(path)  # the program at the other end of a pipe, for each answer
             for line in reducer.reduce_file(path, arguments.encoding, arguments.format, arguments.tokenized):
                 output.write(f"{line}\n".encode())
+                if may_wait:
+                    output.flush()

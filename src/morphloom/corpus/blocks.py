@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import select
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -33,6 +34,28 @@ class Block(NamedTuple):
     def lines(self) -> list[str]:
         """Only LF and CRLF end a line."""
         return self.text().replace("\r\n", "\n").removesuffix("\n").split("\n")
+
+    def row_end(self) -> str:
+        """What ends the rows of a table or of JSON Lines: LF, or CR in a file that has no other line ends."""
+        if self.first_line > 1 or b"\r" not in self.data or b"\n" in self.data.rstrip():
+            return "\n"
+        rows = [row for row in self.data.split(b"\r") if row.strip()]
+        # One line with a stray CR may be followed by others. A file's last row gets an LF if another file follows.
+        is_whole = not self.data.endswith(b"\n") or all(b"\t" in row or row.endswith((b"}", b"}\n")) for row in rows)
+        return "\r" if len(rows) > 1 and is_whole else "\n"
+
+    def check_rows_are_apart(self) -> None:
+        """A stray CR in a cell is text. One between two rows of a TSV would hide the second."""
+        if b"\r" not in self.data or not re.search(rb"\r[^\r\n]", self.data):
+            return
+        lines = self.data.split(b"\n")
+        fewest = min((line.count(b"\t") for line in lines if b"\t" in line and b"\r" not in line.strip()), default=0)
+        for number, line in enumerate(lines, self.first_line):
+            if line.count(b"\t") > fewest > 0 and sum(b"\t" in piece for piece in line.split(b"\r")) > 1:
+                raise MorphloomError(
+                    f"{self.source}, line {number}: some rows end with CR alone, and others with LF. "
+                    "Save the file with one kind of line end."
+                )
 
 
 @contextmanager

@@ -7,18 +7,27 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, islice
-from typing import TYPE_CHECKING
+from typing import Any
 
 from morphloom.corpus.blocks import read_blocks
-from morphloom.corpus.tagged import FORMATS, Token, find_layout, is_conllu, marks_sentences, read_columns, read_conllu
+from morphloom.corpus.tagged import (
+    FORMATS,
+    SAMPLE_LINES,
+    Token,
+    ends_sentence,
+    find_layout,
+    is_conllu,
+    marks_sentences,
+    read_columns,
+    read_conllu,
+    without_heading,
+)
 from morphloom.corpus.tagging import Tagger
 from morphloom.errors import UsageError, suggest
 from morphloom.files import PathLike, display_name
+from morphloom.packs.language import Language, as_language
 from morphloom.packs.sections import checked_section, rule_of
 from morphloom.packs.tokenizer import tokenizer_of
-
-if TYPE_CHECKING:
-    from morphloom.packs.language import Language
 
 __all__ = ["Reducer", "Token"]
 
@@ -27,15 +36,26 @@ LEMMA = "lemma"  # stands for the token's lemma in a rule's output
 NO_LEMMA = re.compile(r"|_|--|<\w+>|@\w+@")
 EMPTY_FEATURE = re.compile(r"|_|\*|-[0-9]*")
 WORD = re.compile(r"\S+")
-SAMPLE_LINES = 2000
 LINES_AT_ONCE = 1000
 CACHED_TOKENS = 1 << 17
+
+
+def _batches(path: PathLike, encoding: str, pauses: set[int]) -> Iterator[list[str]]:
+    for block in read_blocks([path], encoding, whole_lines=True):
+        lines = block.lines()
+        pauses.clear()
+        if not block.is_full:
+            pauses.add(block.first_line + len(lines) - 1)
+        yield lines
 
 
 class Reducer:
     """`classes` names the word classes to reduce, and `model` a spaCy pipeline. The pack has defaults for both."""
 
-    def __init__(self, language: Language, classes: Iterable[str] | None = None, model: str | None = None) -> None:
+    def __init__(
+        self, language: Language | PathLike, classes: Iterable[str] | None = None, model: str | None = None
+    ) -> None:
+        language = as_language(language)
         archive = language.archive
         settings = checked_section(archive, "redundancy", archive.manifest["pack"]["redundancy"], DEFAULTS)
         if not (known := settings["classes"]):
@@ -53,6 +73,9 @@ class Reducer:
         self._parts_of_speech = {row[0] for row in archive.manifest["pack"]["lists"].get("parts_of_speech", ())}
         self._template = lru_cache(CACHED_TOKENS)(self._find_template)
         self._reduce = lru_cache(CACHED_TOKENS)(self._reduce_token)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._language, self.classes, self._model)
 
     def reduce(self, sentence: Iterable[Sequence[str]]) -> list[str]:
         """One string for each `Token`, or row of its fields. A token with no known lemma stays as it is."""
@@ -72,25 +95,31 @@ class Reducer:
         """One line for each sentence. Without a `format`, the file's first lines tell it."""
         if format not in (None, *FORMATS):
             raise UsageError(f"there is no format {format}. {suggest(str(format), FORMATS)}")
-        rest = (line for block in read_blocks([path], encoding, whole_lines=True) for line in block.lines())
-        sample = list(islice(rest, SAMPLE_LINES))
-        sentences = None if format == "text" else self._read_tagged(sample, rest, display_name(path), format)
+        pauses: set[int] = set()  # the line at which the input has last paused or ended
+        batches, sample = _batches(path, encoding, pauses), list[str]()
+        for batch in () if format == "text" else batches:
+            sample += batch
+            if len(sample) >= SAMPLE_LINES or (pauses and ends_sentence(sample, self._sentence_ends)):
+                break
+        rest = chain.from_iterable(batches)
+        sentences = None if format == "text" else self._read_tagged(sample, rest, display_name(path), format, pauses)
         if sentences is None:
-            return self.reduce_lines(chain(sample, rest), tokenized)
+            return (line for batch in chain([sample], batches) for line in self.reduce_lines(batch, tokenized))
         return (" ".join(map(self._reduce, sentence)) for sentence in sentences)
 
     def _read_tagged(
-        self, sample: list[str], rest: Iterator[str], source: str, format: str | None
+        self, first: list[str], rest: Iterator[str], source: str, format: str | None, pauses: set[int]
     ) -> Iterator[list[Token]] | None:
         """None for raw text."""
-        sample = [row for line in sample for row in line.split("\r")]
-        rows = chain(sample, rest)
+        sample = [row for line in first[:SAMPLE_LINES] for row in line.split("\r")]
+        rest = chain(first[SAMPLE_LINES:], rest)
         if format == "conllu" or (format is None and is_conllu(sample)):
-            return read_conllu(rows, source, self._parts_of_speech)
+            return read_conllu(chain(sample, rest), source, self._parts_of_speech, pauses)
         layout = find_layout(sample, source, self._parts_of_speech)
         if layout is None and format is None:
             return None
-        return read_columns(rows, source, layout, () if marks_sentences(sample) else self._sentence_ends)
+        sample = without_heading(sample, layout)
+        return read_columns(chain(sample, rest), source, layout, () if marks_sentences(sample) else self._sentence_ends)
 
     @cached_property
     def _tagger(self) -> Tagger:

@@ -1,23 +1,14 @@
 """Confines a command to one column of TSV or one field of JSON Lines. All else passes byte for byte."""
 
-import json
 import re
 from collections.abc import Callable
+from functools import partial
 from json.encoder import encode_basestring, encode_basestring_ascii
 
 from morphloom.corpus.blocks import Block
-from morphloom.errors import MorphloomError, UsageError, suggest
+from morphloom.corpus.records import Record, split_at_column, split_at_field
+from morphloom.errors import MorphloomError, UsageError
 from morphloom.runtime.kernel import count_newlines
-
-_SPACE = r"[ \t\r]*"
-_OBJECT_START = re.compile(rf"\ufeff?{_SPACE}\{{{_SPACE}")
-_COLON = re.compile(f"{_SPACE}:{_SPACE}")
-_COMMA = re.compile(f"{_SPACE},{_SPACE}")
-_decode_value = json.JSONDecoder().raw_decode
-
-
-# What stands before the text, the text as the file has it, what follows, and the text or None if the line has none.
-_Row = tuple[str, str, str, str | None]
 
 
 class Selection:
@@ -25,7 +16,8 @@ class Selection:
         """`column` counts from 1."""
         if (column is None) == (field is None):
             raise UsageError("choose either a column or a field.")
-        self._column, self._field = column or 0, field
+        self._field = field
+        self._split = partial(split_at_column, column or 0) if field is None else partial(split_at_field, field)
 
     def extract(self, block: Block) -> Block:
         """The selected text alone, a line for each line."""
@@ -39,7 +31,7 @@ class Selection:
         lines = work(block._replace(data=given)).decode(errors="replace").split("\n")
         if len(lines) != count_newlines(given) + 1:
             raise UsageError("this output is not a line for each line, so it cannot go back into a column or a field.")
-        at = 0
+        at, end = 0, block.row_end()
         written: list[str] = []
         spell = self._as_cell if self._field is None else self._as_string
         for before, old, after, text in rows:
@@ -47,8 +39,8 @@ class Selection:
                 start, at = at, at + 1 if len(lines) == len(texts) + 1 else at + 1 + text.count("\n")
                 new = lines[start] if at == start + 1 else "\n".join(lines[start:at])
                 old = old if new == text else spell(new, old)
-            written += before, old, after, "\n"
-        return "".join(written if block.data.endswith(b"\n") else written[:-1]).encode()
+            written += before, old, after, end
+        return "".join(written if block.data.endswith(end.encode()) else written[:-1]).encode()
 
     @staticmethod
     def _as_cell(text: str, old: str) -> str:
@@ -68,42 +60,18 @@ class Selection:
                 f"{block.source}, line {line}: the field holds half a surrogate pair. Remove it."
             ) from None
 
-    def _rows(self, block: Block) -> list[_Row]:
-        split = self._split_columns if self._field is None else self._split_object
-        rows: list[_Row] = []
+    def _rows(self, block: Block) -> list[Record]:
+        split, end = self._split, block.row_end()
+        if self._field is None:
+            block.check_rows_are_apart()
+        text = block.text()
+        closing = text[len(text.rstrip("\r\n")) :] if end == "\r" and text.endswith("\n") else ""
+        rows: list[Record] = []
         try:
-            for line in block.text().removesuffix("\n").split("\n"):
+            for line in text.removesuffix(closing or end).split(end):
                 rows.append(split(line) if line.strip(" \r\ufeff") else (line, "", "", None))
         except (ValueError, RecursionError) as error:
             raise MorphloomError(f"{block.source}, line {block.first_line + len(rows)}: {error}") from None
+        before, old, after, last = rows[-1]
+        rows[-1] = before, old, after + closing, last
         return rows
-
-    def _split_columns(self, line: str) -> _Row:
-        cells = line.removesuffix("\r").split("\t", self._column)
-        if len(cells) < self._column:
-            raise ValueError(f"there is no column {self._column}, only {len(cells)}. Columns are separated by tabs.")
-        index = self._column - 1
-        start, text = index and index + sum(map(len, cells[:index])), cells[index]
-        return line[:start], text, line[start + len(text) :], text
-
-    def _split_object(self, line: str) -> _Row:
-        """Walks the members itself, since writing the object anew would change the spelling of the others."""
-        keys = []
-        found = _OBJECT_START.match(line)
-        try:
-            while found and line.startswith('"', found.end()):
-                key, at = _decode_value(line, found.end())
-                if not (colon := _COLON.match(line, at)):
-                    break
-                value, at = _decode_value(line, colon.end())
-                if key == self._field:
-                    if value is not None and not isinstance(value, str):
-                        raise ValueError(f"the field {key} is not a string. Name a field that holds text.")
-                    return line[: colon.end()], line[colon.end() : at], line[at:], value
-                keys.append(key)
-                found = _COMMA.match(line, at)
-        except json.JSONDecodeError as error:
-            raise ValueError(f"this is not valid JSON ({error.msg}). Each line must be one object.") from None
-        if not keys:
-            raise ValueError("this is not a JSON object with fields. Each line must be one object.")
-        raise ValueError(f"there is no field {self._field}. {suggest(str(self._field), keys)}")

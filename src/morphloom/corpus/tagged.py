@@ -3,14 +3,14 @@
 `tags` are the pack's parts of speech. They tell which columns hold what, and a tagged file from raw text.
 """
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from morphloom.errors import MorphloomError
+from morphloom.tables import heading_length, split_row
 
 FORMATS = ("columns", "conllu", "text")
 CONLLU_COLUMNS = 10
@@ -19,6 +19,7 @@ MARKUP = re.compile(r"<[^\t]+>")
 SENTENCE_START = re.compile(r"<s[ >]")
 HEADINGS = ("pos", "tag", "stts", "rftagger", "analysis")
 MAX_COLUMNS = 12
+SAMPLE_LINES = 2000
 MIN_ROWS_TO_COMPARE = 20  # in fewer, every token may be its own lemma
 MIN_ROWS_WITH_SPACES = 3  # fewer may be raw text that names a tag: Die ART COLOGNE
 
@@ -42,14 +43,8 @@ class Layout(NamedTuple):
 
 
 def _at_tabs(line: str) -> list[str]:
-    return [cell.strip() for cell in line.strip().split("\t")]
-
-
-def _as_csv(delimiter: str, line: str) -> list[str]:
-    try:
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter), [])]
-    except csv.Error:  # a cell too long to be a token
-        return [line]
+    """Taggers quote nothing, and `"` is a token."""
+    return split_row(line.strip(), "\t", may_quote=False)
 
 
 def _is_tag(cell: str, tags: Collection[str]) -> bool:
@@ -69,7 +64,7 @@ def is_conllu(sample: Sequence[str]) -> bool:
 def find_layout(sample: Sequence[str], source: str, tags: Collection[str]) -> Layout | None:
     """None unless some column of a file's first lines holds mostly tags."""
     lines = _rows(sample)
-    splits: list[Callable[[str], list[str]]] = [_at_tabs, *(partial(_as_csv, mark) for mark in "\t;,")]
+    splits: list[Callable[[str], list[str]]] = [_at_tabs, *(partial(split_row, separator=mark) for mark in "\t;,")]
     for split in [*splits, str.split] if len(lines) >= MIN_ROWS_WITH_SPACES else splits:
         rows = [cells for cells in map(split, lines) if 2 <= len(cells) <= MAX_COLUMNS]
         counts = Counter(index for cells in rows for index, cell in enumerate(cells) if _is_tag(cell, tags))
@@ -92,6 +87,25 @@ def _repeats_token(rows: list[list[str]], index: int) -> bool:
     return len(rows) >= MIN_ROWS_TO_COMPARE and all(cells[0] == cells[index] for cells in rows if len(cells) > index)
 
 
+def without_heading(sample: list[str], layout: Layout | None) -> list[str]:
+    """Blanks a title and a header, so that the lines keep their numbers."""
+    split, tag_at, *_ = layout or Layout(_at_tabs)
+
+    def is_header(cells: Sequence[str]) -> bool:
+        return len(cells) > tag_at and cells[tag_at].lower() in HEADINGS
+
+    rows = ([line, "markup"] if line.startswith("<") else split(line) for line in sample)
+    length = heading_length(rows, is_header)
+    return [""] * length + sample[length:]
+
+
+def ends_sentence(sample: Sequence[str], sentence_ends: Collection[str]) -> bool:
+    """Whether the lines so far have rows of tokens, and stop at the end of a sentence."""
+    last = sample[-1].strip()
+    is_over = last in ("", "</s>") or any(cell in sentence_ends for cell in last.split()[1:])
+    return is_over and any("\t" in row and _at_tabs(row)[1].lower() not in HEADINGS for row in _rows(sample))
+
+
 def marks_sentences(sample: Sequence[str]) -> bool:
     """Whether columns have `<s>` lines, or blank lines between their sentences."""
     lines = "\n".join(map(str.strip, sample)).strip().split("\n")
@@ -101,25 +115,29 @@ def marks_sentences(sample: Sequence[str]) -> bool:
 def read_columns(
     lines: Iterable[str], source: str, layout: Layout | None, sentence_ends: Collection[str] = ()
 ) -> Iterator[list[Token]]:
-    """A sentence ends at a blank line, at `</s>`, and after a tag in `sentence_ends`."""
+    """A sentence ends at a blank line, at `</s>`, and after a tag in `sentence_ends`.
+
+    A pipe's first sentence does not show whether sentences are marked, so an early mark turns `sentence_ends` off.
+    """
     split, tag_at, lemma_at, features_at = layout or Layout(_at_tabs)
     sentence: list[Token] = []
-    is_in_markup = False
+    is_in_markup = has_tokens = follows_blank = False
     for number, line in enumerate(map(str.strip, lines), 1):
         if line[:1] == "<" and MARKUP.fullmatch(line):
             is_start = SENTENCE_START.match(line) is not None
             is_over = (line == "</s>" and is_in_markup) or (is_start and bool(sentence))
             is_in_markup = is_start or (is_in_markup and line != "</s>")
         elif not any(cells := split(line)):
-            is_over = bool(sentence) and not is_in_markup
+            is_over, follows_blank = bool(sentence) and not is_in_markup, has_tokens
         elif len(cells) <= tag_at or not cells[0]:
             raise MorphloomError(
                 f"{source}, line {number}: expected a token, and its tag in column {tag_at + 1}, but found "
                 f"{line[:80]!r}. Mend or remove the line, or give another --format."
             )
-        elif number == 1 and cells[tag_at].lower() in HEADINGS:
-            continue
         else:
+            has_tokens = True
+            if follows_blank and number <= SAMPLE_LINES:
+                sentence_ends = ()
             sentence.append(Token(cells[0], cells[tag_at], _cell(cells, lemma_at), _cell(cells, features_at) or ""))
             is_over = cells[tag_at] in sentence_ends
         if is_over:
@@ -133,11 +151,19 @@ def _cell(cells: list[str], index: int | None) -> str | None:
     return cells[index] if index is not None and index < len(cells) else None
 
 
-def read_conllu(lines: Iterable[str], source: str, tags: Collection[str]) -> Iterator[list[Token]]:
-    """Tokens as they are written: a contraction stays one token, with no tags."""
+def read_conllu(
+    lines: Iterable[str], source: str, tags: Collection[str], pauses: Container[int] = ()
+) -> Iterator[list[Token]]:
+    """Tokens as they are written: a contraction stays one token, with no tags.
+
+    A sentence ends where the numbers start again, or at a blank line whose number is in `pauses`.
+    """
     sentence: list[Token] = []
     contracted_until = 0
     for number, line in enumerate(map(str.strip, lines), 1):
+        if not line and sentence and number in pauses:
+            yield sentence
+            sentence, contracted_until = [], 0
         if not line or line.startswith("#"):
             continue
         cells = _at_tabs(line)

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,6 @@ from morphloom.compiler.build import Compiled, compile_grammars
 from morphloom.errors import MorphloomError, suggest
 from morphloom.files import read_text
 from morphloom.packs.cache import PACK_FILE, digest_file, table_layout
-from morphloom.packs.examples import with_code_points
 from morphloom.packs.grammar import rule_store
 from morphloom.packs.inventories import count_inventories
 from morphloom.packs.pack_checks import check_tasks
@@ -26,6 +24,7 @@ from morphloom.packs.vocabularies import Vocabularies
 from morphloom.progress import Progress
 from morphloom.runtime.kernel import Folding, Trie
 from morphloom.runtime.rule_table import infer_labels, read_graph
+from morphloom.tables import read_pack_table
 from morphloom.vocabulary.acceptor import build_acceptor
 from morphloom.vocabulary.defaults import default_entries
 from morphloom.vocabulary.entries import Entries
@@ -66,7 +65,7 @@ class _Build:
             compiled = compile_grammars(map(self._source, grammars), store=rule_store())
             settings["notice"] = "\n".join(read_text(self._source(name)) for name in settings["notice"])
             for name, tables in settings["lists"].items():
-                settings["lists"][name] = [row for table in tables for row in _read_rows(self._source(table))]
+                settings["lists"][name] = [row for table in tables for _, row in read_pack_table(self._source(table))]
             for path in compiled.sources:
                 self._source(os.path.relpath(path.resolve(), self.folder))
             marks = self._add_rules(compiled)
@@ -123,17 +122,11 @@ class _Build:
         return name
 
 
-def _read_rows(path: Path) -> list[list[str]]:
-    rows = (line.partition("#")[0].split("\t") for line in unicodedata.normalize("NFC", read_text(path)).split("\n"))
-    return [cells for row in rows if (cells := [cell.strip() for cell in row if cell.strip()])]
-
-
 def _read_variants(path: Path) -> list[tuple[str, str]]:
-    """Rows of a spelling and what it folds to, if anything. `[0x200C]` is a code point, as in a grammar."""
+    """Rows of a spelling and what it folds to, if anything."""
     rows = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if cells := [with_code_points(cell) for cell in line.partition("#")[0].split()]:
-            if len(cells) > 2:
-                raise MorphloomError(f"{path}:{number}: {line!r} has more than a spelling and what it folds to.")
-            rows.append((cells[0], "".join(cells[1:])))
+    for number, cells in read_pack_table(path, composed=False, spaces_separate=True):
+        if len(cells) > 2:
+            raise MorphloomError(f"{path}:{number}: {' '.join(cells)!r} has more than a spelling and what it folds to.")
+        rows.append((cells[0], "".join(cells[1:])))
     return rows

@@ -15,6 +15,7 @@ from morphloom.packs.cache import built_in_packs, find_pack, open_archive
 from morphloom.packs.grammar import GRAMMAR_SUFFIX, compile
 from morphloom.packs.language import Language, load
 from morphloom.runtime.markers import DEFAULT_MARKER, separator
+from morphloom.tables import with_code_points
 
 NO_OUTPUT = "(none)"
 LOADING_OPTIONS = ("--preset", "--set", "--vocab", "--protect")
@@ -27,7 +28,6 @@ OPTIONS = {
 }
 _COMMENT = re.compile(r"(?:^|;)\s*#=[ \t]*([^\s=].*)")
 _EXAMPLE = re.compile(r"([^:]+):(.*?)(?:→|\s->(?=\s|$))(.*)")
-_CODE_POINT = re.compile(r"\[0x(10[0-9A-Fa-f]{4}|[0-9A-Fa-f]{1,5})\]")
 
 
 class Example(NamedTuple):
@@ -56,11 +56,6 @@ def _describe(character: str) -> str:
     if not character:
         return "the end"
     return f"{character!r}" if character.isascii() else f"{character!r} (U+{ord(character):04X})"
-
-
-def with_code_points(text: str) -> str:
-    """`[0x200C]` is a code point, as in a grammar."""
-    return _CODE_POINT.sub(lambda code: chr(int(code[1], 16)), text)
 
 
 def check_examples(source: PathLike) -> list[Example]:

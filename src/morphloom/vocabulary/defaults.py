@@ -1,17 +1,29 @@
 """A pack's own vocabularies, from its tables and from wordfreq."""
 
 import re
-import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from morphloom.errors import MorphloomError, suggest
-from morphloom.files import read_text
 from morphloom.runtime.kernel import Folding
+from morphloom.tables import (
+    COUNT_TITLES,
+    LEMMA_TITLES,
+    MAX_HEADING_ROWS,
+    WORD_TITLES,
+    Row,
+    is_number,
+    read_counts,
+    read_pack_table,
+    titled_column,
+)
 from morphloom.vocabulary.entries import BILLION, Entries, fold_entries
 from morphloom.vocabulary.word_list import WordList
+
+FAILED_COUNTS = ("NaN", "N/A", "NULL")
 
 
 def default_entries(settings: Mapping[str, Any], tables: Sequence[Path], folding: Folding, as_bytes: bool) -> Entries:
@@ -24,8 +36,8 @@ def default_entries(settings: Mapping[str, Any], tables: Sequence[Path], folding
     for table in tables:
         for form, lemma, count in read_table(table):
             if count is None:
-                key = unicodedata.normalize("NFC", form).casefold()
-                count = frequencies.get(key, 0.0) * BILLION or settings["default_count"]
+                share = frequencies.get(_wordfreq_key(form, settings["wordfreq"]), 0.0) if frequencies else 0.0
+                count = share * BILLION or settings["default_count"]
             if count >= settings["min_count"]:
                 listed.words.append(form)
                 listed.counts.append(count)
@@ -34,18 +46,60 @@ def default_entries(settings: Mapping[str, Any], tables: Sequence[Path], folding
 
 
 def read_table(path: Path) -> list[tuple[str, str, float | None]]:
-    """Rows of a form, then optionally its lemma, then optionally a count. `#` begins a comment line."""
-    rows = []
-    for number, line in enumerate(unicodedata.normalize("NFC", read_text(path)).split("\n"), 1):
-        cells = [cell for cell in map(str.strip, line.split("\t")) if cell]
-        if not cells or cells[0].startswith("#"):
-            continue
-        has_count = len(cells) > 1 and re.fullmatch(r"[0-9]{1,18}(\.[0-9]+)?", cells[-1])
-        count = float(cells.pop()) if has_count else None
+    """Rows of a form, then optionally its lemma, then optionally a count."""
+    rows: list[tuple[str, str, float | None]] = []
+    marked: dict[int, tuple[int, str]] = {}  # counts that are not whole numbers are read together
+    for number, cells in _in_order(read_pack_table(path)):
+        if len(cells) == 1 and not cells[0].isalpha():
+            cells = _unseparated(cells[0], f"{path}, line {number}")
+        count, last = None, cells[-1]
+        if len(cells) > 1:
+            if last.isdecimal() and len(last) < 19:
+                count = float(cells.pop())
+            elif is_number(last) or last in FAILED_COUNTS:
+                marked[len(rows)] = number, cells.pop()
+            elif cells[0].isdecimal():
+                count = float(cells.pop(0))
         if len(cells) > 2:
-            raise MorphloomError(f"{path}, line {number}: expected a form, its lemma and a count, but found {line!r}.")
+            raise MorphloomError(
+                f"{path}, line {number}: expected a form, its lemma and a count, but found {' '.join(cells)[:60]!r}. "
+                "Give each form a row of its own."
+            )
         rows.append((cells[0], cells[-1], count))
+    for index, count in zip(marked, read_counts(list(marked.values()), str(path)), strict=True):
+        rows[index] = *rows[index][:2], count
+    if 2 * len(spaced := [form for form, _, _ in rows if " " in form]) > len(rows):
+        raise MorphloomError(f"{path}: {spaced[0][:60]!r} is not one word. Put a tab between a form and its lemma.")
     return rows
+
+
+def _in_order(rows: Iterator[Row]) -> Iterator[Row]:
+    """Drops a header and the title above it, and puts the columns that it names in the usual order."""
+    first = list(islice(rows, MAX_HEADING_ROWS))
+    for at, (_, cells) in enumerate(first):
+        titled = (titled_column(cells, titles) for titles in (WORD_TITLES, LEMMA_TITLES, COUNT_TITLES))
+        columns = [column for column in titled if column is not None]
+        if len(columns) == len(cells) > 1:
+            body = chain(first[at + 1 :], rows)
+            return ((n, [row[c] for c in columns] if len(row) == len(columns) else row) for n, row in body)
+    return chain(first, rows)
+
+
+def _unseparated(cell: str, place: str) -> list[str]:
+    """A row with no separator of the table's own would match nothing, if it has another."""
+    if counted := re.fullmatch(r"(\S+) +(\S+ +)?([0-9]\S*)|([0-9]+) +(\S+)", cell):
+        return [part.strip() for part in counted.groups() if part]
+    if re.search(r"[^\W\d][,;] *\w", cell):
+        raise MorphloomError(f"{place}: {cell[:60]!r} is not one word. Put a tab between its cells, as in other rows.")
+    return [cell]
+
+
+def _wordfreq_key(form: str, language: str) -> str:
+    """As wordfreq spells its words: Turkish `İ` is `i`, and Arabic has no vowel marks."""
+    from wordfreq.preprocess import preprocess_text
+
+    key = preprocess_text(form, language)  # type: ignore[arg-type]  # it takes a code too
+    return key.replace("’", "'")
 
 
 @cache

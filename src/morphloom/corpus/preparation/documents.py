@@ -2,7 +2,7 @@
 
 import marshal
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from tempfile import TemporaryFile
 from typing import IO, Any, Generic, TypeVar
@@ -15,7 +15,7 @@ from morphloom.files import PathLike, display_name
 from morphloom.packs.language import Language
 from morphloom.packs.old_spelling import SpellingCounts, count_spellings, has_spelling_reform
 
-Files = PathLike | Sequence[PathLike] | None
+Files = PathLike | Iterable[PathLike] | None
 Batch = TypeVar("Batch", Pairs, Block)
 
 

@@ -42,7 +42,7 @@ def lines_of(text: bytes) -> list[bytes]:
 def cleaned(block: Block) -> bytes:
     if not block.data.isascii():
         block.text()  # names the line of a bad byte
-    data = block.data
+    data = block.data if block.row_end() == "\n" else block.data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if b"\0" in data and 3 * data.count(0) > len(data):
         raise MorphloomError(f"{block.source} is full of NUL bytes. If it is UTF-16, say so with --encoding utf-16.")
     if has_controls(data):

@@ -1,4 +1,4 @@
-"""Reads sentence pairs from parallel files, a TSV or JSON Lines, in batches, so that no pair can slip."""
+"""Reads sentence pairs from parallel files, TSV, CSV or JSON Lines, in batches, so that no pair can slip."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from morphloom.corpus.blocks import Block, read_blocks
 from morphloom.corpus.preparation.pairs import Pairs, plain_lines
-from morphloom.corpus.preparation.tables import is_table, read_table
+from morphloom.corpus.preparation.tables import CSV_NAME, is_table, read_csv, read_table
 from morphloom.corpus.selection import Selection
 from morphloom.errors import MorphloomError, UsageError
 from morphloom.files import PathLike, display_name
@@ -16,7 +16,7 @@ from morphloom.files import PathLike, display_name
 # Read as plain text, these would pass for source sentences.
 NOT_PLAIN = {
     re.compile(r"\.(jsonl?|ndjson)(\.\w+)?$", re.IGNORECASE): "JSON. Name its fields, as in --field de,en",
-    re.compile(r"\.csv(\.\w+)?$", re.IGNORECASE): "CSV. Save it with tabs between the columns",
+    CSV_NAME: "CSV. Save it with tabs between the columns",
 }
 
 
@@ -52,9 +52,9 @@ def read_pairs(source: PathLike, target: PathLike | None, layout: Layout, encodi
             sides = [plain_lines(Selection(field=name).extract(block)) for name in layout.fields]
             yield Pairs(sides[0], sides[1] if len(sides) > 1 else None)
     elif first := next(blocks, None):
-        if b"\r" in first.data.rstrip() and b"\n" not in first.data and first.data.count(b"\t") > 1:
-            raise MorphloomError(f"{first.source} ends its lines with CR alone. Save it with LF or CRLF.")
-        if layout.columns or is_table(source, first):
+        if CSV_NAME.search(os.fspath(source)):
+            yield from read_csv(first, blocks, layout.columns)
+        elif layout.columns or is_table(source, first):
             yield from read_table(chain([first], blocks), layout.columns)
         else:
             check_is_plain(source)

@@ -1,49 +1,87 @@
-"""Takes sentence pairs out of a TSV file, as people and spreadsheets save it."""
+"""Takes sentence pairs out of a TSV or CSV file, as people and spreadsheets save it."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 
 from morphloom.corpus.blocks import Block
 from morphloom.corpus.preparation.pairs import Pairs, cleaned, lines_of
 from morphloom.errors import MorphloomError
 from morphloom.files import PathLike
+from morphloom.tables import MAX_HEADING_ROWS, SAMPLE_ROWS, find_separator, heading_length, split_row, stream_rows
 
 ALL_BUT_SEPARATORS = bytes(code for code in range(256) if code not in b"\t\n")
 TSV_NAME = re.compile(r"\.tsv(\.\w+)?$", re.IGNORECASE)
+CSV_NAME = re.compile(r"\.csv(\.\w+)?$", re.IGNORECASE)
 QUOTED_CELL = re.compile(rb'"(?:[^"]|"")*+"')
-ROLE_TITLE = re.compile(rb"(source|src|target|tgt|trg|translation|reference)([ _](text|sentence))?")
-ENGLISH_TITLE = re.compile(rb"en|eng|englisc?h|inggris")
-SAMPLED_ROWS = 200
+ROLE_TITLE = re.compile(r"(source|src|target|tgt|trg|translation|reference)([ _](text|sentence))?")
+ENGLISH_TITLE = re.compile(r"en|eng|englisc?h|inggris")
+CSV_ROWS_AT_ONCE = 5000
 
 
 def is_table(path: PathLike, first: Block) -> bool:
     """A file that is named .tsv, or has a tab in most lines."""
-    rows = [row for row in first.data.split(b"\n", SAMPLED_ROWS)[:SAMPLED_ROWS] if row.strip()]
+    rows = [row for row in first.data.split(first.row_end().encode(), SAMPLE_ROWS)[:SAMPLE_ROWS] if row.strip()]
     return bool(TSV_NAME.search(os.fspath(path))) or 2 * sum(b"\t" in row for row in rows) > len(rows)
 
 
 def read_table(blocks: Iterable[Block], columns: tuple[int, ...]) -> Iterator[Pairs]:
     """With one of `columns`, there is no target side. With none, the table must have two."""
-    for pairs in _unquoted(_tabulated(block, columns) for block in blocks):
-        yield pairs._replace(targets=None) if len(columns) == 1 else pairs
+    return _sides(_unquoted(_tabulated(block, columns) for block in blocks), columns)
+
+
+def read_csv(first: Block, later: Iterable[Block], columns: tuple[int, ...]) -> Iterator[Pairs]:
+    """As `read_table`. The separator may be a comma, a semicolon or a tab."""
+    blocks = chain([first], later)
+    separator = find_separator(cleaned(first).decode(), "\t;,")
+    if separator == "\t":
+        return read_table(blocks, columns)
+    return _sides((_tabulated(block, columns) for block in _with_tabs(blocks, separator, first.source)), columns)
+
+
+def _sides(batches: Iterable[Pairs], columns: tuple[int, ...]) -> Iterator[Pairs]:
+    return (pairs._replace(targets=None) if len(columns) == 1 else pairs for pairs in batches)
+
+
+def _with_tabs(blocks: Iterable[Block], separator: str, source: str) -> Iterator[Block]:
+    """A line break within a cell becomes a space, and a blank line after the row keeps the numbering."""
+    lines = (f"{line.decode()}\n" for block in blocks for line in lines_of(cleaned(block).replace(b"\t", b" ")))
+    rows = stream_rows(lines, separator, source)
+    while batch := list(islice(rows, CSV_ROWS_AT_ONCE)):
+        joined = ("\t".join(cells) for _, cells in batch if cells != ["sep=", ""])
+        text = "".join(row.replace("\n", " ") + "\n" * (1 + row.count("\n")) for row in joined)
+        yield Block(text.encode(), source, batch[0][0], True)
 
 
 def _tabulated(block: Block, columns: tuple[int, ...]) -> Pairs:
+    block.check_rows_are_apart()
     data = cleaned(block)
+    if block.first_line == 1:
+        length = _heading_length(data, block.source, columns)
+        data, block = data.split(b"\n", length)[-1], block._replace(first_line=1 + length)
     separators = data.translate(None, ALL_BUT_SEPARATORS)
     if not columns and not separators.replace(b"\t\n", b"") and b"\n\t\n" not in b"\n" + data:
         cells = lines_of(data.replace(b"\t", b"\n"))
-        pairs = Pairs(cells[::2], cells[1::2])
-    else:
-        pairs = _row_by_row(lines_of(data), block, columns)
-    if block.first_line > 1 or not pairs.targets or not _is_header(pairs.sources[0], pairs.targets[0]):
-        return pairs
-    if not columns and re.fullmatch(ENGLISH_TITLE.pattern + b"|target|tgt|trg", _label(pairs.sources[0])):
+        return Pairs(cells[::2], cells[1::2])
+    return _row_by_row(lines_of(data), block, columns)
+
+
+def _heading_length(data: bytes, source: str, columns: tuple[int, ...]) -> int:
+    lines = data.split(b"\n", MAX_HEADING_ROWS)[:-1]
+    rows = [split_row(line.decode().lower(), "\t") for line in lines]
+    chosen = columns if len(columns) > 1 else ()
+
+    def is_header(cells: Sequence[str]) -> bool:
+        titles = [cell for column, cell in enumerate(cells, 1) if cell and (column in chosen or not chosen)]
+        return len(cells) > 1 and len(titles) > (len(columns) != 1) and _are_titles(titles)
+
+    length = heading_length(rows, is_header)
+    if length and not columns and re.fullmatch(f"{ENGLISH_TITLE.pattern}|target|tgt|trg", rows[length - 1][0]):
         raise MorphloomError(
-            f"{block.source}: by its header, the target side comes first. If so, say --column 2,1; if not, 1,2."
+            f"{source}: by its header, the target side comes first. If so, say --column 2,1; if not, 1,2."
         )
-    return pairs.part(1, None)
+    return length
 
 
 def _unquoted(batches: Iterable[Pairs]) -> Iterator[Pairs]:
@@ -78,26 +116,20 @@ def _row_by_row(rows: list[bytes], block: Block, columns: tuple[int, ...]) -> Pa
         if len(cells) < max(source, target):
             raise MorphloomError(
                 f"{block.source}, line {number}: there is no column {max(source, target)}. "
-                "Put a tab between a sentence and its translation, or remove the line."
+                "Give a sentence and its translation a column each (in TSV, with a tab between), or remove the line."
             )
         if not columns and any(map(bytes.strip, cells[2:])):
             raise MorphloomError(
                 f"{block.source}, line {number}: there are {len(cells)} columns, not 2. "
-                "Remove the tab within a sentence, or name the source's and the target's, as in --column 2,3."
+                "Remove a tab within a sentence, or quote it in CSV, or name the two sides, as in --column 2,3."
             )
         sources.append(cells[source - 1])
         targets.append(cells[target - 1])
     return Pairs(sources, targets)
 
 
-def _label(cell: bytes) -> bytes:
-    return cell.strip(b' "').lower()
-
-
-def _is_header(*cells: bytes) -> bool:
+def _are_titles(cells: list[str]) -> bool:
     """Such as `source, target` or `de, en`. A glossary's first row, such as `Quelle, source`, is none."""
-    labels = list(map(_label, cells))
-    names_english = any(map(ENGLISH_TITLE.fullmatch, labels)) and all(
-        re.fullmatch(rb"\w+( \w+)?", own) for own in labels
-    )
-    return names_english or all(map(ROLE_TITLE.fullmatch, labels))
+    if any(map(ENGLISH_TITLE.fullmatch, cells)):
+        return all(re.fullmatch(r"\w+( \w+)?", cell) for cell in cells)
+    return sum(ROLE_TITLE.fullmatch(cell) is not None for cell in cells) >= min(2, len(cells))
