@@ -93,8 +93,8 @@ def test_many_results_of_an_ambiguous_line(tmp_path):
 
 
 @pytest.mark.parametrize("threads", ["1", "2"])
-def test_an_interrupt_stops_a_long_search(toy_far, tmp_path, threads):
-    draw, parts = random.Random(1), ["stau", "becken", "wach", "stube", "drucker", "zeugnis"]
+def test_an_interrupt_stops_a_long_search(tmp_path, threads):
+    draw, parts = random.Random(1), ["Haus", "Haus", "Eis", "Haustür-"]
     (tmp_path / "long.txt").write_text("".join("".join(draw.choices(parts, k=120)) + "\n" for _ in range(3000)))
     morphloom.load("de")
     command = [sys.executable, "-m", "morphloom", "segment", "de", "--nbest", "1000", "--threads", threads]

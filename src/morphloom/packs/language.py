@@ -40,7 +40,7 @@ def load(
     """
     if not isinstance(language, str | os.PathLike):
         raise UsageError(f"a language is a name such as de, or a path, and not {repr(language)[:60]}.")
-    user_words, protected = _words(vocab, encoding), _words(protect, encoding)
+    user_words, protected = _words(vocab, encoding), _words(protect, encoding, every_cell=True)
     chosen = "default" if preset is None else preset
     return Language(open_archive(language), user_words, protected, chosen, _as_settings(settings or {}))
 
@@ -56,12 +56,12 @@ def _as_settings(settings: Mapping[str, float]) -> dict[str, float]:
     return dict(settings)
 
 
-def _words(source: WordSource | None, encoding: str) -> WordList | None:
+def _words(source: WordSource | None, encoding: str, every_cell: bool = False) -> WordList | None:
     if source is None:
         return None
     from morphloom.vocabulary.word_list import load_word_list
 
-    return load_word_list(source, encoding)
+    return load_word_list(source, encoding, every_cell=every_cell)
 
 
 class _Analyzers(dict[str, Analyzer]):

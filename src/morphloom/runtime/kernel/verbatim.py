@@ -1,7 +1,7 @@
 """Finds *verbatim* text, which is written for machines and must not be respelt, split or tokenised.
 
-There are two sorts. Tags, placeholders and inline code are *bracketed*, and may hold spaces. Addresses, paths, file names, handles,
-attributes and dates are *runs* of letters and of the signs that can stand between them, which give them away.
+There are two sorts. Tags, placeholders and inline code are *bracketed*, and may hold spaces. Addresses, paths, file
+names, handles, attributes and dates are *runs* of letters, with signs between them that give them away.
 """
 
 import cython
