@@ -1,8 +1,10 @@
 """Other libraries use morphloom, and morphloom runs an archive with no compiler installed."""
 
 import pickle
+import re
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -60,6 +62,59 @@ def test_spacy_component(toy_far, tmp_path):
     assert [token.lemma_ for token in pickle.loads(pickle.dumps(component))(kept)] == ["own", "Boot"]
 
 
+LOAD_PIPELINE = """
+import pathlib, spacy, morphloom.integrations.spacy
+loaded = spacy.load("saved")
+loaded.to_disk("saved")
+restored = spacy.util.load_model_from_config(loaded.config).from_bytes(pathlib.Path("saved.bin").read_bytes())
+blank = spacy.blank("de")
+blank.add_pipe("morphloom")
+changed = spacy.load("saved", config={"components.morphloom.protect": ["Hausboote"]})
+for nlp in (spacy.load("saved"), restored, blank.from_disk("saved"), changed):
+    print(*("|".join(token._.parts) for token in nlp("Hausboote Haustür")))
+"""
+
+
+def test_a_saved_spacy_pipeline_carries_its_files(toy_far, tmp_path):
+    spacy = pytest.importorskip("spacy")
+    import morphloom.integrations.spacy  # noqa: F401
+
+    files = {"language": toy_far.read_bytes(), "vocab": "haus\nboo\nte\ntür\n".encode(), "protect": "Haustür".encode()}
+    config = {key: str(tmp_path / key) for key in files}
+    nlp = spacy.blank("de")
+    for key, data in files.items():
+        (tmp_path / key).write_bytes(data)
+    nlp.add_pipe("morphloom", config=config)
+    for key in files:
+        (tmp_path / key).unlink()
+    nlp.to_disk(tmp_path / "saved")
+    (tmp_path / "saved.bin").write_bytes(nlp.to_bytes())
+    done = subprocess.run([sys.executable, "-c", LOAD_PIPELINE], capture_output=True, text=True, cwd=tmp_path)
+    assert done.stdout == "Haus|boo|te Haustür\n" * 3 + "Hausboote Haus|tür\n", done.stderr
+    unsaved = spacy.blank("de")
+    unsaved.add_pipe("morphloom", config=config)
+    with pytest.raises((OSError, MorphloomError), match=tmp_path.name):
+        unsaved("Haustür")
+
+
+def test_a_grid_search_varies_the_analyzer(toy):
+    text = pytest.importorskip("sklearn.feature_extraction.text")
+    from sklearn.model_selection import GridSearchCV
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import Pipeline
+
+    analyzer = Analyzer(toy)
+    pipeline = Pipeline([("words", text.CountVectorizer(analyzer=analyzer)), ("model", MultinomialNB())])
+    documents, labels = ["Hausboot", "Ratsboot", "Haustür", "Ratstür"], [0, 0, 1, 1]
+    grid = {"words__analyzer__terms": ["lemmas", "parts"]}
+    search = GridSearchCV(pipeline, grid, cv=2, error_score="raise").fit(documents, labels)
+    assert search.best_params_ == {"words__analyzer__terms": "parts"} and analyzer.terms == "lemmas"
+    assert list(pickle.loads(pickle.dumps(search)).predict(["Cafétür", None, float("nan")])) == [1, 0, 0]
+    with pytest.raises(MorphloomError, match="terms"):
+        pipeline.set_params(words__analyzer__term="parts")
+    assert analyzer("Mu\u0308he") == ["mühe"]
+
+
 def test_scikit_learn_analyzer(toy):
     text = pytest.importorskip("sklearn.feature_extraction.text")
     from sklearn.base import clone
@@ -87,6 +142,63 @@ def test_pre_tokenizer_offsets_index_the_original(toy, normalizer):
     text = " 😀 „Straßetür“, CAFÉHAUS @@ x"
     pieces = [text[start:end] for start, end in tokenizer.encode(text).offsets]
     assert pieces == ["😀", "„Straße", "tür“,", "CAFÉ", "HAUS", "@@", "x"]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("ByteLevel", {}),
+        ("ByteLevel", {"add_prefix_space": False, "use_regex": False}),
+        ("Metaspace", {}),
+        ("Metaspace", {"split": False}),
+        ("Whitespace", {}),
+        ("BertPreTokenizer", {}),
+    ],
+)
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_any_first_cut_gains_just_the_boundaries(toy, name, options, form):
+    tokenizers = pytest.importorskip("tokenizers", minversion="0.15")
+    before = getattr(tokenizers.pre_tokenizers, name)(**options)
+    text = unicodedata.normalize(form, "Türhaus 😀 „Straßetür“,\n Caféhaus  Ratstür")
+    first, second = before.pre_tokenize_str(text), pre_tokenizer(toy, before).pre_tokenize_str(text)
+    assert "".join(piece for piece, _ in first) == "".join(piece for piece, _ in second)
+    boundaries = {found.end() for found in re.finditer(unicodedata.normalize(form, "Tür|Straße|Café|Rats"), text)}
+    assert {start for _, (start, _) in second} == {start for _, (start, _) in first} | boundaries
+
+
+def test_added_tokens_do_not_move_the_cuts(toy):
+    tokenizers = pytest.importorskip("tokenizers")
+    tokenizer = tokenizers.Tokenizer(tokenizers.models.BPE())
+    tokenizer.pre_tokenizer = pre_tokenizer(toy, tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=False))
+    tokenizer.train_from_iterator(["Türhaus Türhaus"], tokenizers.trainers.BpeTrainer(special_tokens=["<ß>"]))
+    text = "<ß>Türhaus<ß> Türhaus"
+    assert [text[start:end] for start, end in tokenizer.encode(text).offsets] == [
+        "<ß>",
+        "Tür",
+        "haus",
+        "<ß>",
+        " Tür",
+        "haus",
+    ]
+
+
+@pytest.mark.parametrize("kind", [None, "numpy", "pandas", "arrow"])
+@pytest.mark.parametrize("batched", [True, False])
+@pytest.mark.parametrize("output", ["text", "cut"])
+def test_datasets_map_begins_with_nulls_in_any_format(toy, kind, batched, output):
+    datasets = pytest.importorskip("datasets")
+    dataset = datasets.Dataset.from_dict({"id": [0, 1, 2, 3], "text": [None, None, "Haustür", None]}).with_format(kind)
+    size = 3 if output == "cut" and kind in (None, "numpy") else 2  # datasets types a new column by its first rows
+    mapper = TextMapper(toy, "segment", output=output)
+    mapped = dataset.map(mapper, batched=batched, batch_size=size, writer_batch_size=size)
+    assert mapped.to_dict() == dataset.to_dict() | {output: [None, None, "Haus@@ tür", None]}
+
+
+def test_a_mapper_takes_lists_of_texts_and_names_another_type(toy):
+    mapper = TextMapper(toy, "lemmatize")
+    assert mapper({"text": [["Boote", float("nan")], None]}) == {"text": [["Boot", None], None]}
+    with pytest.raises(MorphloomError, match="column text"):
+        mapper({"text": [{"de": "Boote"}]})
 
 
 @pytest.mark.parametrize("batched", [True, False])
