@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from morphloom.corpus.gold import PART_SEPARATOR, Gold, read_gold
 from morphloom.files import PathLike
-from morphloom.packs.language import Language
+from morphloom.packs.language import Language, as_language
 
 
 class Mistake(NamedTuple):
@@ -29,8 +29,10 @@ class Score(NamedTuple):
     mistakes: list[Mistake]
 
 
-def evaluate(language: Language, gold: PathLike, task: str | None = None, *, encoding: str = "utf-8") -> Score:
-    return score(language, read_gold(gold, task, encoding))
+def evaluate(
+    language: Language | PathLike, gold: PathLike, task: str | None = None, *, encoding: str = "utf-8"
+) -> Score:
+    return score(as_language(language), read_gold(gold, task, encoding))
 
 
 def boundaries(split: str) -> frozenset[int]:

@@ -13,7 +13,7 @@ from morphloom.corpus.gold import Gold, read_gold
 from morphloom.corpus.line_search import Direction, maximize
 from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.files import PathLike, display_name
-from morphloom.packs.language import Language
+from morphloom.packs.language import Language, as_language
 from morphloom.packs.overrides import numeric_settings
 from morphloom.packs.tuned import save_settings
 from morphloom.runtime.marks import slot_opened
@@ -53,7 +53,7 @@ class Tuning(NamedTuple):
 
 
 def tune(
-    language: Language,
+    language: Language | PathLike,
     gold: PathLike | Iterable[PathLike],
     task: str | None = None,
     *,
@@ -68,8 +68,10 @@ def tune(
 
     `only` and `fixed` are patterns such as `slots.*.bias`. `seed` chooses the share of words that is `held_back`.
     """
+    language = as_language(language)
+    only, fixed = ([patterns] if isinstance(patterns, str) else list(patterns) for patterns in (only, fixed))
     paths = [gold] if isinstance(gold, str | os.PathLike) else list(gold)
-    importance = [1.0] * len(paths) if importance is None else importance
+    importance = [1.0] * len(paths) if importance is None else list(importance)
     if not 0 <= held_back < 1:
         raise UsageError(f"the share held back must be at least 0 and below 1, such as 0.2, not {held_back}.")
     if not paths or len(importance) != len(paths) or not all(0 < share < 1e9 for share in importance):
@@ -89,7 +91,7 @@ def tune(
         found = maximize(_objective(language, name, samples), start, _directions(language, name, start, words), seed)
         result.changed[name] = {key: value for key, value in found.items() if value != start[key]}
         result.settings[name] = {key: before[key] for key in _used(language, name)} | found
-        tuned = _with_settings(language, found)
+        tuned = language.with_settings(found)
         for index, file in own.items():
             changes = (_change(language, tuned, part) for part in (fitted[index], _subset(file, unseen)))
             reports[index] = FileReport(display_name(paths[index]), name, *changes)
@@ -157,7 +159,7 @@ def _objective(
     judges = [(list(gold.answers), cache(partial(is_right, gold))) for gold, _ in samples]
 
     def objective(settings: Mapping[str, float]) -> float:
-        trial = _with_settings(language, settings)
+        trial = language.with_settings(settings)
         right = (sum(map(judge, words, answers_of(trial, task, words))) for words, judge in judges)
         return sum(count * each for count, each in zip(right, worth, strict=True)) / min(worth)
 
@@ -188,8 +190,3 @@ def _directions(language: Language, task: str, start: Mapping[str, float], words
         if typical and intercept in start:
             directions.append({key: 2 * step, intercept: -2 * step * fmean(typical)})
     return directions
-
-
-def _with_settings(language: Language, settings: Mapping[str, float]) -> Language:
-    archive, vocab, protect, preset, present = language.__reduce__()[1]
-    return Language(archive, vocab, protect, preset, {**present, **settings})

@@ -3,36 +3,40 @@
 import threading
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike as OsPath
 
 from morphloom.corpus.blocks import Block
 from morphloom.corpus.streams import map_files
+from morphloom.errors import UsageError
 from morphloom.files import PathLike, open_output
-from morphloom.packs.language import Language
+from morphloom.packs.language import Language, as_language
 from morphloom.packs.vocabularies import open_folding
 from morphloom.runtime.kernel import TokenCounter as TokenCounter
 from morphloom.vocabulary.entries import MAX_ENTRY_LENGTH
 
 
 def count_words(
-    language: Language,
-    paths: PathLike | Sequence[PathLike],
+    language: Language | PathLike,
+    paths: PathLike | Iterable[PathLike],
     *,
     encoding: str = "utf-8",
     threads: int | None = None,
     select: Callable[[Block], Block] | None = None,
 ) -> Counter[str]:
     """Words keep their letter case and are put in NFC. The result can be given to `load` as `vocab`."""
+    archive = as_language(language).archive
     by_thread: dict[int, TokenCounter] = defaultdict(TokenCounter)
 
     def count(block: Block) -> None:
         by_thread[threading.get_ident()].add((select(block) if select else block).data)
 
-    files = [paths] if isinstance(paths, str | OsPath) else paths
+    files = [paths] if isinstance(paths, str | OsPath) else list(paths)
+    if not files and not isinstance(paths, list | tuple):  # an empty list stands for standard input
+        raise UsageError("there are no files to count. Check the folder and the pattern that should find them.")
     for _ in map_files(count, files, encoding=encoding, threads=threads, whole_lines=select is not None):
         pass
-    words, folding = TokenCounter(), open_folding(language.archive, language.archive.manifest["pack"]["folding"])
+    words, folding = TokenCounter(), open_folding(archive, archive.manifest["pack"]["folding"])
     for tokens in by_thread.values():
         words.add_words_of(tokens, folding)
     counts = Counter(words.counts())

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from morphloom.errors import UsageError
-from morphloom.packs.language import Language
+from morphloom.files import PathLike
+from morphloom.packs.language import Language, as_language
 from morphloom.packs.rule_checks import RuleCheck
 from morphloom.packs.rule_graph import RuleGraph
 from morphloom.runtime.analyzer import Analysis, Analyzer, Evidence
@@ -72,9 +73,10 @@ class Explanation(NamedTuple):
 
 
 def explain(
-    language: Language, word: str, n: int = 5, *, task: str | None = None, expect: str | None = None
+    language: Language | PathLike, word: str, n: int = 5, *, task: str | None = None, expect: str | None = None
 ) -> Explanation:
     """The `n` best candidates and the nearest failures. `expect` asks after one answer: `Staub|ecken`, or a lemma."""
+    language = as_language(language)
     return _Explainer(language, word, choose_task(language, task)).explain(checked_count(n), expect)
 
 
