@@ -1,5 +1,9 @@
+import json
+import math
 import pickle
 import random
+import shutil
+import unicodedata
 
 import pytest
 
@@ -45,8 +49,75 @@ def test_an_inflecting_language_takes_another_form_of_the_lemma():
     assert pickle.loads(pickle.dumps(backoff)).lemmatize("großem") == "großen"
 
 
-def test_another_word_of_the_same_root_is_not_taken():
-    assert morphloom.load("id").backoff(["makanan"]).lemmatize("dimakan") == "makan"
+def test_the_root_is_taken_before_another_word_of_it():
+    language = morphloom.load("id")
+    assert language.backoff(["penulis"]).lemmatize("ditulis") == "penulis"
+    assert language.backoff({"penulis": 9, "tulis": 1}).lemmatize("ditulis") == "tulis"
+
+
+def treatment_of(folder, language, counts, step='"unknown"'):
+    (folder / "train.txt").write_text("".join(f"{word}\n" * count for word, count in counts.items()), "utf-8")
+    (folder / "recipe.toml").write_text(f"steps = [{step}]")
+    morphloom.prepare(language, folder / "out", train=folder / "train.txt", recipe=folder / "recipe.toml")
+    return morphloom.load_treatment(folder / "out")
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("id", "ditulis penulis menulis tulisan menuliskannya tuliskan dibaca bacaan dibacakannya buku-buku bukunya"),
+        ("de", "großen großem größerem größeres größer Häusern Hauses Häuser Kinderbüchern Kinderbuchs ging geht"),
+        ("bn", "ছেলেদেরকেও ছেলেদের ছেলেরা করেছিলেন করেছি করবে বা\u09dcি বা\u09a1\u09bcিতে"),
+    ],
+)
+def test_prepare_and_unknown_to_agree(tmp_path, code, words):
+    draw, words = random.Random(0), unicodedata.normalize("NFC", words).split()
+    for _ in range(3):
+        counts = {word: draw.randint(1, 3) for word in draw.sample(words, 4)}
+        nearest = morphloom.load(code).backoff(counts).nearest
+        expected = [nearest(word) or word for word in words]
+        assert expected != words
+        assert treatment_of(tmp_path, code, counts).treat_batch(words) == expected
+
+
+def test_a_saved_step_without_match_matches_lower_case(tmp_path, toy_far):
+    assert treatment_of(tmp_path, toy_far, {"Straße": 1}, '{step = "unknown", forms = ["variant"]}').treat(
+        "strasse"
+    ) == ("Straße")
+    file = tmp_path / "out/frozen/recipe.json"
+    saved = json.loads(file.read_text())
+    del saved["recipe"]["steps"][0]["match"]
+    file.write_text(json.dumps(saved))
+    assert morphloom.load_treatment(tmp_path / "out").treat("strasse STRAßE") == "strasse Straße"
+
+
+def test_text_for_machines_is_never_replaced(tmp_path, toy_far):
+    text = "@Boot Boot.html /Haus/Boot"
+    treatment = treatment_of(tmp_path, toy_far, dict.fromkeys([*text.lower().split(), "boot"], 1))
+    assert treatment.treat(f"{text} Boot") == f"{text} boot"
+
+
+class Text(str):
+    pass
+
+
+def test_a_treatment_is_pickled_whole_and_takes_nulls(tmp_path, toy_far):
+    pickled = pickle.dumps(treatment_of(tmp_path, toy_far, {"Boot": 1}))
+    shutil.rmtree(tmp_path / "out")
+    treatment = pickle.loads(pickled)
+    assert treatment.treat_batch(iter([Text("Boote"), None, math.nan, ""])) == ["Boot", None, None, ""]
+    assert treatment.treat(math.nan) is None
+    with pytest.raises(morphloom.MorphloomError, match="item 1"):
+        treatment.treat_batch(["Boote", 3])
+
+
+def test_backoff_takes_nulls_and_subclasses(toy):
+    backoff = toy.backoff(["Boot"])
+    assert backoff.lemmatize_batch(iter([Text("Boote"), None, math.nan])) == ["Boot", None, None]
+    assert [backoff.lemmatize(None), backoff.nearest(math.nan), backoff.lemmatize_text(None)] == [None] * 3
+    assert backoff.knows(Text("boot")) and not backoff.knows(None)
+    with pytest.raises(morphloom.MorphloomError, match="item 1"):
+        backoff.lemmatize_batch(["Boote", b"Boote"])
 
 
 def test_the_paper_preset_goes_straight_to_the_root():

@@ -1,7 +1,7 @@
 """Replace each word with its lemma or root.
 
 With --unknown-to, a word that VOCAB has is left alone. Any other loses its affixes step by step until VOCAB has what
-is left. If that never happens it becomes another form of its lemma that VOCAB has (not in id and ms), or the lemma.
+is left. If that never happens it becomes another form of its lemma that VOCAB has, or the lemma.
 
 example:
   $ echo Häuser | morphloom lemmatize de

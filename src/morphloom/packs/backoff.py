@@ -1,160 +1,225 @@
-"""Replaces a word that a vocabulary lacks with the nearest form that it has. docs/backoff.md describes the method."""
+"""Replaces a word that a vocabulary lacks with the nearest form that it has. docs/backoff.md describes the method.
+
+`Finders` are the ways to such a form. `Backoff` and the steps of `prepare` choose among them, and spell the answer.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import product
 from os.path import commonprefix
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
+from morphloom.archive.reader import Archive
 from morphloom.errors import MorphloomError
 from morphloom.packs.sections import checked_section
-from morphloom.runtime.analyzer import Part
-from morphloom.runtime.arguments import as_batch
-from morphloom.runtime.marks import COPY_SLOT
+from morphloom.packs.simpler_forms import Peeling, simpler_forms
+from morphloom.runtime.analyzer import Analyzer
+from morphloom.runtime.arguments import NOT_TEXT, map_batch, require_null
 from morphloom.runtime.rewriter import TextRewriter
 
 if TYPE_CHECKING:
-    from morphloom.packs.language import Language
     from morphloom.vocabulary.word_list import WordList
 
 DEFAULTS = {"task": "lemmatize", "costs": {}, "relatives": True, "unknown_only": {}}
-MAX_ENDING = 8  # letters, where the grammar does not make an ending a part of its own
-MAX_AFFIXES = 8  # on each side of the stem, which bounds the number of forms
+HALF_LENGTHS = range(3, 33)  # a shorter word is found in another by chance
+Result = TypeVar("Result")
+FoldAll = Callable[[list[str]], list[str]]
+
+
+class Tasks(Protocol):
+    """What back-off needs of a language."""
+
+    @property
+    def archive(self) -> Archive: ...
+    @property
+    def preset(self) -> str: ...
+    @property
+    def tasks(self) -> Mapping[str, Mapping[str, Any]]: ...
+    def analyzer(self, task: str) -> Analyzer: ...
+    def with_preset(self, preset: str) -> Tasks: ...
 
 
 class Simplifier:
-    """Finds the simpler forms of a word: those with fewer affixes and the same lemma."""
+    """A language's analyzers, as the `[backoff]` section of its pack chooses them."""
 
-    def __init__(self, language: Language) -> None:
-        archive = language.archive
+    def __init__(self, language: Tasks) -> None:
+        self._language, archive = language, language.archive
         settings = checked_section(archive, "backoff", archive.manifest["pack"]["backoff"], DEFAULTS)
         if not all(isinstance(cost, int | float) for cost in settings["costs"].values()):
             raise MorphloomError("pack.toml, [backoff]: costs must give each role a number, as in { clitic = 1 }.")
-        self.takes_steps = language.preset not in settings["unknown_only"]
-        self.takes_relatives = self.takes_steps and settings["relatives"]
-        self.language = (
-            language if self.takes_steps else language.with_preset(settings["unknown_only"][language.preset])
-        )
-        self._analyzer = self.language.analyzer(settings["task"])
-        self._show, self._costs = self.language.tasks[settings["task"]]["show"], settings["costs"]
-        self.fold_all, self._arguments = self.language.analyzer("lemmatize").model.folding.fold_all, (language,)
+        self.peeling: Peeling | None = None
+        self.default_finders = ["variant", "simpler", "lemma"]
+        if other_preset := settings["unknown_only"].get(language.preset):
+            language = language.with_preset(other_preset)
+        else:
+            task = settings["task"]
+            self.peeling = Peeling(language.analyzer(task), language.tasks[task]["show"], settings["costs"])
+            self.default_finders += ["closest"] if settings["relatives"] else []
+        self.lemmatizer = language.analyzer("lemmatize")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Simplifier, self._arguments
+        return Simplifier, (self._language,)
 
-    def fold(self, word: str) -> str:
-        return self.fold_all([word])[0]
+    def forms(self, word: str, is_wanted: Callable[[str], object] = bool) -> list[str]:
+        return simpler_forms(word, self.lemmatizer, self.peeling, is_wanted)
 
-    def forms(self, word: str) -> list[str]:
-        lemma = self.language.lemmatize(word)
-        if lemma == word:
-            return []
-        forms = [word, *self.leading_to(lemma, self.candidates(word)), lemma]
-        distinct: dict[str, str] = {}
-        for folded, form in zip(self.fold_all(forms), forms, strict=True):
-            distinct.setdefault(folded, form)
-        return list(distinct.values())[1:]
 
-    def leading_to(self, lemma: str, forms: list[str]) -> list[str]:
-        """Peeling can leave another word, or less than the lemma, so each form is checked."""
-        wanted, *folded = self.fold_all([lemma, *forms])
-        forms = [form for form, own in zip(forms, folded, strict=True) if not wanted.startswith(own)]
-        lemmas = self.fold_all(list(map(self.language.lemmatize, forms)))
-        return [form for form, own in zip(forms, lemmas, strict=True) if own == wanted]
+class Found(NamedTuple):
+    """`form` keeps the letter case of the word where it can, and `entry` is spelt as the vocabulary has it."""
 
-    def candidates(self, word: str) -> list[str]:
-        """What is left of the word as its parts are peeled off, nearest first."""
-        analyses = self._analyzer.analyze(word) if self.takes_steps else []
-        if not analyses:
-            return []
-        parts = analyses[0].parts
-        stem = [index for index, part in enumerate(parts) if self._is_shown(part)] or [0]
-        peeled = sorted(self._peelings(parts, stem[0], stem[-1] + 1))
-        forms = [form for *_, form in peeled]
-        if stem[-1] == len(parts) - 1:
-            forms[1:1] = [word[:-length] for length in range(1, min(MAX_ENDING + 1, len(parts[-1].surface)))]
-        return [form for form in dict.fromkeys(forms) if form != word]
+    form: str
+    entry: str
 
-    def _is_shown(self, part: Part) -> bool:
-        return bool(self._show.get(part.role, self._show.get("default")) != "nothing")
 
-    def _peelings(self, parts: Sequence[Part], start: int, end: int) -> Iterator[tuple[float, int, str]]:
-        """Each form with the cost of what it has lost, and the number of prefixes among that."""
-        copies = [index for index in range(end, len(parts)) if parts[index].role == COPY_SLOT]
-        tail = copies[0] + 1 if copies else end  # a copy goes together with all between it and the stem
-        repeated = {part.lemma for part in parts[end:tail]}
-        firsts, lasts = range(start + 1)[:MAX_AFFIXES], range(tail, len(parts) + 1)[-MAX_AFFIXES:]
-        for first, last, keeps_copy in product(firsts, lasts, {False, bool(copies)}):
-            if keeps_copy and any(part.lemma in repeated for part in parts[:first]):
-                continue
-            kept = parts[first:last] if keeps_copy else [*parts[first:end], *parts[tail:last]]
-            cost = sum(self._costs.get(part.role, 1) for part in [*parts[:first], *parts[last:]])
-            if copies and not keeps_copy:
-                cost += self._costs.get(COPY_SLOT, 1)
-            rest = "".join(part.surface for part in kept[1:])
-            yield cost, first, kept[0].surface + rest
-            if first and kept[0].lemma != kept[0].surface.lower():  # the lost prefix may have changed the part after it
-                yield cost, first, kept[0].lemma + rest
+class Finders:
+    """Each finder takes a word, and gives one or several words of `counts`, or None.
+
+    Words match if `fold_all` makes them equal, once `bare` has taken any marks off the vocabulary's. A finder whose
+    analyzer is missing finds nothing.
+    """
+
+    def __init__(
+        self,
+        counts: Mapping[str, float],
+        fold_all: FoldAll,
+        simplifier: Simplifier | None,
+        lemmatizer: Analyzer | None,
+        segmenter: Analyzer | None = None,
+        bare: Callable[[list[str]], list[str]] = list,
+    ) -> None:
+        self._counts, self._fold_all, self._simplifier, self._segmenter = counts, fold_all, simplifier, segmenter
+        self._lemmatize = lemmatizer.text_rewriter().rewrite if lemmatizer else None
+        # The best attested come last: the commonest, and of those the shortest.
+        self._entries = sorted(sorted(sorted(counts), key=len, reverse=True), key=counts.__getitem__)
+        self._words = bare(self._entries)
+        self._folded = fold_all(self._words)
+        self._by_spelling = dict(zip(self._folded, self._entries, strict=True))
+
+    def chosen(self, names: Sequence[str]) -> list[Callable[[str], Found | None]]:
+        finders = {
+            "variant": self.variant,
+            "simpler": self._simpler,
+            "lemma": self._lemma,
+            "closest": self._closest,
+            "relative": self._commonest,
+            "parts": self._parts,
+            "halves": self._halves,
+        }
+        return [finders[name] for name in names]
+
+    def _fold(self, word: str) -> str:
+        return self._fold_all([word])[0]
+
+    def _entry(self, word: str) -> str | None:
+        return self._by_spelling.get(self._fold(word))
+
+    def variant(self, word: str) -> Found | None:
+        """The same word in any letter case, and with any mark or tag."""
+        return Found(word, entry) if (entry := self._entry(word)) else None
+
+    def _simpler(self, word: str) -> Found | None:
+        """The known form that has lost the fewest affixes."""
+        forms = self._simplifier.forms(word, self._entry) if self._simplifier else []
+        return self.variant(forms[0]) if forms else None
+
+    def _lemma(self, word: str) -> Found | None:
+        return self.variant(self._lemmatize(word)) if self._lemmatize else None
+
+    def _closest(self, word: str) -> Found | None:
+        """Of the words with the same lemma, the one that begins most like this one, and then the best attested."""
+        folded = self._fold(word)
+        ranked = [(len(commonprefix([folded, self._folded[index]])), index) for index in self._relatives(word)]
+        return self._found(max(ranked)[1]) if ranked else None
+
+    def _commonest(self, word: str) -> Found | None:
+        relatives = self._relatives(word)
+        return self._found(relatives[-1]) if relatives else None
+
+    def _found(self, index: int) -> Found:
+        return Found(self._words[index], self._entries[index])
+
+    def _relatives(self, word: str) -> list[int]:
+        return self._by_lemma.get(self._fold(self._lemmatize(word)), []) if self._lemmatize else []
+
+    @cached_property
+    def _by_lemma(self) -> dict[str, list[int]]:
+        assert self._lemmatize
+        lemmas = self._lemmatize("\n".join(word.replace("\n", " ") for word in self._words)).split("\n")
+        indexes: dict[str, list[int]] = {}
+        for index, lemma in enumerate(self._fold_all(lemmas[: len(self._words)])):
+            indexes.setdefault(lemma, []).append(index)
+        return indexes
+
+    def _parts(self, word: str) -> Found | None:
+        """The lemmas of the word's parts, where all are known."""
+        parts = self._segmenter.text_rewriter("lemma", "").rewrite(word).split() if self._segmenter else []
+        entries = list(filter(None, map(self._entry, parts)))
+        return Found(" ".join(parts), " ".join(entries)) if len(entries) == len(parts) > 1 else None
+
+    def _halves(self, word: str) -> Found | None:
+        """Two known words that spell the word, solid or with a hyphen. It needs no grammar of compounds."""
+        _, halves = max(self._known_halves(self._fold(word)), default=(0, ""))
+        return Found(halves, halves) if halves else None
+
+    def _known_halves(self, folded: str) -> Iterator[tuple[float, str]]:
+        known = self._by_spelling.get
+        for cut in HALF_LENGTHS[: len(folded)]:
+            rest = folded[cut:].removeprefix("-")
+            if len(rest) in HALF_LENGTHS and (first := known(folded[:cut])) and (last := known(rest)):
+                yield self._counts[first] * self._counts[last], f"{first} {last}"
 
 
 class Backoff:
-    """Made by `Language.backoff`. Words are matched with the vocabulary as the pack folds them."""
+    """Made by `Language.backoff`. Words are matched with the vocabulary as the pack folds them.
+
+    A null, such as None or NaN, gives None.
+    """
 
     def __init__(self, simplifier: Simplifier, vocabulary: WordList) -> None:
-        self._simplifier, self._language = simplifier, simplifier.language
-        self._fold_all = simplifier.fold_all
-        self._known = frozenset(self._fold_all(vocabulary.words))
-        self._vocabulary = vocabulary
+        self._arguments, self._lemmatizer = (simplifier, vocabulary), simplifier.lemmatizer
+        counts: dict[str, float] = {}
+        for word, count in zip(vocabulary.words, vocabulary.counts, strict=True):
+            counts[word] = counts.get(word, 0) + count
+        self._finders = Finders(counts, self._lemmatizer.model.folding.fold_all, simplifier, self._lemmatizer)
+        self._chosen = self._finders.chosen(simplifier.default_finders)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Backoff, (self._simplifier, self._vocabulary)
+        return Backoff, self._arguments
 
     def knows(self, word: str) -> bool:
-        return self._simplifier.fold(word) in self._known
+        return _unless_null(self._finders.variant, word) is not None
 
     def nearest(self, word: str) -> str | None:
         """The word if the vocabulary has it, else the nearest form that it has; or None."""
-        if self.knows(word):
-            return word
-        lemma = self._language.lemmatize(word)
-        return self._step(word, lemma) or (lemma if self.knows(lemma) else self._relative(word, lemma))
+        return _unless_null(self._nearest, word)
 
     def lemmatize(self, word: str) -> str:
         """Like `nearest`, but a word with no known form becomes its lemma."""
-        return self.nearest(word) or self._language.lemmatize(word)
+        return _unless_null(self._lemmatize, word)
 
     def lemmatize_batch(self, words: Iterable[str]) -> list[str]:
-        return list(map(self.lemmatize, as_batch(words)))
+        return map_batch(lambda batch: list(map(self._lemmatize, map(str.__str__, batch))), words)
 
     def lemmatize_text(self, text: str) -> str:
         return self.rewriter.rewrite(text)
 
     @cached_property
     def rewriter(self) -> TextRewriter:
-        return self._language.analyzer("lemmatize").rewriter_calling(self.lemmatize)
+        return self._lemmatizer.rewriter_calling(self._lemmatize)
 
-    def _step(self, word: str, lemma: str) -> str | None:
-        if lemma == word:
-            return None
-        forms = self._simplifier.candidates(word)
-        known = [form for form, folded in zip(forms, self._fold_all(forms), strict=True) if folded in self._known]
-        return next(iter(self._simplifier.leading_to(lemma, known)), None)
+    def _nearest(self, word: str) -> str | None:
+        for find in self._chosen:
+            if found := find(word):
+                return found.form
+        return None
 
-    def _relative(self, word: str, lemma: str) -> str | None:
-        """Of the known forms with this lemma, the one that begins most like the word, and then the commonest."""
-        if not self._simplifier.takes_relatives:
-            return None
-        folded = self._simplifier.fold(word)
-        forms = self._forms_by_lemma.get(self._simplifier.fold(lemma), [])
-        return max(forms, key=lambda form: len(commonprefix([folded, self._simplifier.fold(form)])), default=None)
+    def _lemmatize(self, word: str) -> str:
+        return self._nearest(word) or self._lemmatizer.whole.scanner.rewrite_word(word)
 
-    @cached_property
-    def _forms_by_lemma(self) -> dict[str, list[str]]:
-        counted = zip(self._vocabulary.counts, self._vocabulary.words, strict=True)
-        words = [word for _, word in sorted(counted, key=lambda row: (-row[0], row[1]))]
-        forms: dict[str, list[str]] = {}
-        for word, lemma in zip(words, self._fold_all(self._language.lemmatize_batch(words)), strict=True):
-            forms.setdefault(lemma, []).append(word)
-        return forms
+
+def _unless_null(work: Callable[[str], Result], text: str) -> Result:
+    try:
+        return work(str.__str__(text))  # a subclass gives a plain string, and any other type a TypeError
+    except NOT_TEXT as error:
+        return require_null(text, error)

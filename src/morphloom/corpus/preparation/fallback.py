@@ -1,16 +1,18 @@
-"""Replaces rare and unknown words with forms that the training vocabulary has."""
+"""The `singletons` and `unknown` steps: which tokens back off, and to which forms of the training vocabulary."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import filterfalse
 
 from morphloom.corpus.preparation.recipes import Fallback
-from morphloom.corpus.preparation.tokens import Changes, Counts, rewritten
+from morphloom.corpus.preparation.tokens import Changes, Counts
+from morphloom.packs.backoff import Finders, Found, Simplifier
 from morphloom.packs.language import Language
+from morphloom.packs.vocabularies import open_folding
+from morphloom.runtime.kernel import word_spans
 
 IS_NUMBER = re.compile(r"[\W\d]+").fullmatch
-HALF_LENGTHS = range(3, 33)  # a shorter word is found in another by chance
 
 
 class FallingBack:
@@ -29,36 +31,43 @@ class FallingBack:
         max_count: int,
     ) -> None:
         self._language, self._counts, self._fold, self._affixes = language, counts, fold, affixes
-        self._min_count, self._max_count = step.min_count, max_count
-        finders = {
-            "variant": self._variants,
-            "simpler": self._simpler,
-            "lemma": self._lemmas,
-            "relative": self._relatives,
-            "parts": self._parts,
-            "halves": self._halves,
-        }
-        needs = {"simpler": "lemmatize", "lemma": "lemmatize", "relative": "lemmatize", "parts": "segment"}
-        self._finders = [finders[form] for form in step.forms if form not in needs or needs[form] in language.tasks]
+        self._step, self._max_count = step, max_count
+        self._folding = open_folding(language.archive, language.archive.manifest["pack"]["folding"])
 
     def __call__(self, tokens: list[str]) -> Changes:
         count, fold = self._counts.get, self._fold
         waiting = [token for token in tokens if count(fold(token), 0) <= self._max_count]
         waiting = list(filterfalse(IS_NUMBER, waiting))  # a decoder should copy it, not look for a likeness
         changes: Changes = {}
-        for find in self._finders:
-            if not waiting:
-                break
-            for token, found in zip(waiting, find(self._bare(waiting)), strict=True):
-                if found and all(self._rank(piece) > self._rank(fold(token)) for piece in found.split(" ")):
-                    changes[token] = found
-            waiting = [token for token in waiting if token not in changes]
+        for token, word in zip(waiting, self._bare(waiting), strict=True):
+            if not word.isalpha() and not word_spans(self._folding, word):  # a path, a handle or markup
+                continue
+            rank = self._rank(fold(token))
+            for find in self._finders:
+                if (found := find(word)) and min(map(self._rank, found.entry.split(" "))) > rank:
+                    changes[token] = found.entry
+                    break
         if self._max_count and changes and (further := self(list({*" ".join(changes.values()).split()}))):
             return {
                 token: " ".join(further.get(piece, piece) for piece in found.split())
                 for token, found in changes.items()
             }
         return changes
+
+    @cached_property
+    def _finders(self) -> list[Callable[[str], Found | None]]:
+        language, step = self._language, self._step
+        names: Sequence[str] = ["variant"] if step.forms is None else step.forms
+        simplifier = lemmatizer = None
+        if "lemmatize" in language.tasks:
+            simplifier, lemmatizer = Simplifier(language), language.analyzer("lemmatize")
+            if step.forms is None:  # as `lemmatize --unknown-to` does it
+                names, lemmatizer = simplifier.default_finders, simplifier.lemmatizer
+        segmenter = language.analyzer("segment") if "parts" in names and "segment" in language.tasks else None
+        folding = lemmatizer.model.folding if lemmatizer else self._folding
+        fold_all = folding.fold_all if step.match == "folded" else lambda words: list(map(str.lower, words))
+        known = {token: count for token, count in self._counts.items() if count >= step.min_count}
+        return Finders(known, fold_all, simplifier, lemmatizer, segmenter, self._bare).chosen(names)
 
     def _rank(self, token: str) -> tuple[int, int, str]:
         return self._counts.get(token, 0), -len(token), token
@@ -70,55 +79,3 @@ class FallingBack:
         for affix in self._affixes:
             token = token.removesuffix(affix) or token
         return token
-
-    @cached_property
-    def _known(self) -> list[str]:
-        """The best attested last."""
-        known = [token for token, count in self._counts.items() if count >= self._min_count]
-        return sorted(sorted(sorted(known), key=len, reverse=True), key=self._counts.__getitem__)
-
-    def _commonest_by(self, keys: Iterable[str]) -> dict[str, str]:
-        return dict(zip(map(str.lower, keys), self._known, strict=True))
-
-    @cached_property
-    def _by_spelling(self) -> dict[str, str]:
-        return self._commonest_by(self._bare(self._known))
-
-    @cached_property
-    def _by_lemma(self) -> dict[str, str]:
-        return self._commonest_by(self._lemmatized(self._bare(self._known)))
-
-    def _lemmatized(self, words: list[str]) -> list[str]:
-        return rewritten(self._language.lemmatize_text, words)
-
-    def _variants(self, words: list[str]) -> list[str | None]:
-        """The same word in another letter case, or with another mark or tag, or none."""
-        return list(map(self._by_spelling.get, map(str.lower, words)))
-
-    def _simpler(self, words: list[str]) -> list[str | None]:
-        """The known form that has lost the fewest affixes."""
-        return [next(filter(None, self._variants(self._language.backoff_forms(word))), None) for word in words]
-
-    def _lemmas(self, words: list[str]) -> list[str | None]:
-        return self._variants(self._lemmatized(words))
-
-    def _relatives(self, words: list[str]) -> list[str | None]:
-        """The commonest word with the same lemma."""
-        return list(map(self._by_lemma.get, map(str.lower, self._lemmatized(words))))
-
-    def _parts(self, words: list[str]) -> list[str | None]:
-        """The lemmas of the word's parts, where all are known."""
-        split = rewritten(lambda text: self._language.segment_text(text, "lemma", ""), words)
-        found = [self._variants(parts.split()) for parts in split]
-        return [" ".join(filter(None, parts)) if len(parts) > 1 and all(parts) else None for parts in found]
-
-    def _halves(self, words: list[str]) -> list[str | None]:
-        """Two known words that spell the word, solid or with a hyphen. It needs no grammar of compounds."""
-        return [max(self._known_halves(word.lower()), default=(0, None))[1] for word in words]
-
-    def _known_halves(self, word: str) -> Iterator[tuple[int, str]]:
-        known = self._by_spelling.get
-        for cut in HALF_LENGTHS[: len(word)]:
-            rest = word[cut:].removeprefix("-")
-            if len(rest) in HALF_LENGTHS and (first := known(word[:cut])) and (last := known(rest)):
-                yield self._counts[first] * self._counts[last], f"{first} {last}"

@@ -12,7 +12,8 @@ from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.files import PathLike, read_text
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
-Form = Literal["variant", "simpler", "lemma", "relative", "parts", "halves"]
+Form = Literal["variant", "simpler", "lemma", "closest", "relative", "parts", "halves"]
+SINGLETON_FORMS: list[Form] = ["variant", "lemma", "relative"]
 
 
 class Step(msgspec.Struct, tag_field="step", tag=str.lower, forbid_unknown_fields=True, kw_only=True):
@@ -78,11 +79,15 @@ class Lemmatize(Trained):
 
 
 class Fallback(Task):
-    forms: list[Form] = msgspec.field(default_factory=lambda: ["variant", "lemma", "relative"])
+    """With no `forms`, it takes those of `lemmatize --unknown-to`."""
+
+    forms: list[Form] | None = None
+    match: Literal["folded", "lowercase"] = "folded"
     min_count: Annotated[int, msgspec.Meta(ge=1)] = 1
 
 
 class Singletons(Fallback):
+    forms: list[Form] | None = msgspec.field(default_factory=SINGLETON_FORMS.copy)
     max_count: Count = 1
 
 

@@ -6,17 +6,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
 import msgspec
 
 from morphloom import __version__
+from morphloom.archive.reader import Archive
 from morphloom.corpus.blocks import Block, read_blocks
 from morphloom.corpus.preparation import steps as fixed
 from morphloom.corpus.preparation.documents import Files, Spool, listed
 from morphloom.corpus.preparation.pairs import plain_lines, text_of
 from morphloom.corpus.preparation.reading import check_is_plain, layout_of
-from morphloom.corpus.preparation.recipes import Hybrid, Normalize, read_recipe
+from morphloom.corpus.preparation.recipes import Hybrid, Normalize, Recipe, read_recipe
 from morphloom.corpus.preparation.steps import Steps
 from morphloom.corpus.preparation.tables import is_table
 from morphloom.corpus.preparation.tokens import Changes, Counts, Stage, Trace, run_stages, summed
@@ -25,6 +26,7 @@ from morphloom.errors import MorphloomError
 from morphloom.files import STANDARD_STREAM, PathLike, open_output, read_text
 from morphloom.packs.cache import open_archive
 from morphloom.packs.old_spelling import SpellingCounts, count_spellings, has_spelling_reform
+from morphloom.runtime.arguments import as_batch, check_text
 from morphloom.vocabulary.word_list import WordList
 
 FROZEN = "frozen"
@@ -66,6 +68,9 @@ class Treatment:
         self.stages: list[Stage] = []
         self.copies: list[Trace] = []  # the training text and, in a hybrid corpus, its twin
         self._words = Words({}, {}, None, None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _fitted, (self.steps.archive, self.recipe, self._words)
 
     def versions(self, text: bytes, is_old_spelling: bool = False) -> list[bytes]:
         """Whole lines as they are, and after each of the line steps."""
@@ -133,13 +138,26 @@ class Treatment:
         counts = (count_spellings(language, block.text()) for block in blocks if has_spelling_reform(language))
         return sum(counts, SpellingCounts()).is_old
 
-    def treat(self, text: str) -> str:
-        """One line for each line. The text is one document."""
+    @overload
+    def treat(self, text: str) -> str: ...
+    @overload
+    def treat(self, text: float | None) -> None: ...
+    def treat(self, text: str | float | None) -> str | None:
+        """One line for each line. The text is one document. A null, such as None or NaN, gives None."""
+        check_text(text)
+        if not isinstance(text, str):
+            return None
         block = Block(text.encode(), "the text", 1, False)
         treated = self._treated(
             block, self.recipe.converts_only_old_spelling and self._is_old_spelling([block])
         ).decode()
         return treated if text.endswith("\n") else treated[:-1]
+
+    def treat_batch(self, texts: Iterable[str]) -> list[str]:
+        batch = as_batch(texts)
+        for index, text in enumerate(batch):
+            check_text(text, f"item {index} of the batch")
+        return list(map(self.treat, batch))
 
     def treat_files(
         self,
@@ -202,9 +220,23 @@ def load_treatment(folder: PathLike) -> Treatment:
         raise MorphloomError(f"{folder} has no {FROZEN}/{RECIPE_FILE}. Name a folder that `morphloom prepare` wrote.")
     frozen = Path(folder, FROZEN)
     saved = read_saved(frozen / RECIPE_FILE, dict[str, Any])
+    _fill_in_match(saved.get("recipe"), "steps")
     recipe = read_recipe(saved.get("recipe"), "", str(frozen / RECIPE_FILE))
     words: Words = read_saved(frozen / WORDS_FILE, Words)
-    treatment = Treatment(Steps(open_archive(frozen / ARCHIVE_FILE), recipe, words.protect, words.vocab))
+    return _fitted(open_archive(frozen / ARCHIVE_FILE), recipe, words)
+
+
+def _fill_in_match(table: Any, key: str) -> None:
+    """A saved step spells out all its keys, so one without `match` was fitted by a version that matched lower case."""
+    steps = table.get(key) if isinstance(table, dict) else None
+    for step in steps if isinstance(steps, list) else []:
+        _fill_in_match(step, "twin")
+        if isinstance(step, dict) and "forms" in step:
+            step.setdefault("match", "lowercase")
+
+
+def _fitted(archive: Archive, recipe: Recipe, words: Words) -> Treatment:
+    treatment = Treatment(Steps(archive, recipe, words.protect, words.vocab))
     for _ in treatment.fit(words.training, words.monolingual, []):
         pass
     return treatment
