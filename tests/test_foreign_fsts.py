@@ -150,3 +150,30 @@ def test_an_archives_rules_and_vocabularies_as_pynini_fsts(toy_far):
     words, rule = morphloom.load_fst(toy_far, "vocabulary.words"), morphloom.load_fst(toy_far, "SPLIT")
     assert {"haus", "tür", "strasse"} <= set(words.paths(input_token_type="utf8", output_token_type="utf8").istrings())
     assert rewrite.matches("rat[boundary]haus", "[<word>]rat[</word>][boundary][<word>]haus[</word>]", rule)
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "answer"),
+    [
+        ("0\t1\tε\te\t0.000000\n1\t0.000000\n", "ε", "e"),  # HFST
+        ("0\t1\tε\te\n1\t2\tν\tn\n2\n", "εν", "en"),  # foma
+        ("0\t1\tν\tε\t0.000000\t\n1\t2\tb\tc\t0.000000\t\n2\t0.000000\n", "νb", "c"),  # lt-print
+        ("0\t1\ta\tε\n1\t2\tb\tc\n2\n", "ab", "c"),  # fstprint
+        ("0\t1\tε\t<>\n1\t2\t<>\t<N>\n2\n", "ε", "<N>"),  # SFST
+    ],
+)
+def test_each_toolkits_epsilon(run, tmp_path, text, word, answer):
+    (tmp_path / "a.att").write_text(text, encoding="utf-8")
+    assert run("apply", tmp_path / "a.att", stdin=f"{word}\n").text == f"{answer}\n"
+
+
+@pytest.mark.skipif(not shutil.which("farcreate"), reason="needs OpenFst's tools")
+def test_aligned_const_fsts_in_an_aligned_far(tmp_path):
+    names = ["A" * length for length in range(1, 18)]
+    for name in names:
+        pynini.cross("cat", name).write(str(tmp_path / "vector"))
+        subprocess.run(["fstconvert", "--fst_type=const", "--fst_align", "vector", name], cwd=tmp_path, check=True)
+    subprocess.run(["farcreate", "--fst_align", *names, "all.far"], cwd=tmp_path, check=True)
+    for name in names:
+        assert morphloom.load_rule(tmp_path / "all.far", name).nbest("cat", 1)[0][0] == name
+        assert ("cat" @ morphloom.load_fst(tmp_path / "all.far", name)).string() == name

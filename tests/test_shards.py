@@ -1,7 +1,12 @@
+import gzip
 import json
+import shutil
 import subprocess
 import sys
+import threading
 import time
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from conftest import write_files
@@ -28,6 +33,69 @@ def test_globs_and_urls(run, toy_far, tmp_path):
     write_files(tmp_path, SHARDS)
     assert run("vocab", toy_far, f"file://{tmp_path}/**/*.txt").text == "Rathaus\t2\nHausboot\t1\n"
     assert "names no files" in run("segment", toy_far, f"{tmp_path}/*.tsv", status=1).errors
+
+
+def test_a_folder_of_shards_loses_only_earlier_outputs(run, toy_far, tmp_path):
+    source, target = write_files(tmp_path / "in", SHARDS), write_files(tmp_path / "out", {"more/b.txt": "mine"})
+    assert "b.txt would be overwritten" in run("segment", toy_far, source, "-o", target, status=1).errors
+    assert contents(target) == {"more/b.txt": b"mine"}
+    (target / "more/b.txt").unlink()
+    run("segment", toy_far, source, "-o", target)
+    copy = shutil.copytree(target, tmp_path / "copy", copy_function=shutil.copy)
+    assert "0 shards written" in run("segment", toy_far, source, "-o", copy).errors
+    write_files(target, {"a.txt": "edited"})
+    assert "a.txt would be overwritten" in run("segment", toy_far, source, "-o", target, status=1).errors
+
+
+def test_files_in_a_zip(run, toy_far, tmp_path):
+    write_files(tmp_path / "in/c", SHARDS)
+    packed = shutil.make_archive(tmp_path / "c", "zip", tmp_path / "in")
+    assert run("segment", toy_far, f"zip://c/*.txt::{packed}").text == "Haus@@ boot\n"
+    run("segment", toy_far, f"zip://c::{packed}", "-o", tmp_path / "out")
+    assert sorted(contents(tmp_path / "out")) == ["a.txt", "more/b.txt"]
+    assert "both an input" in run("segment", toy_far, f"zip://c/a.txt::{packed}", "-o", packed, status=2).errors
+    assert "cannot be opened" in run("segment", toy_far, f"zip://*::{toy_far}", status=1).errors
+
+
+def test_shards_over_http(run, toy_far, tmp_path):
+    pytest.importorskip("aiohttp")
+    source = write_files(tmp_path / "in", SHARDS)
+    (source / "z.gz").write_bytes(gzip.compress(b"Hausboot\n"))
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=source)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        run("segment", toy_far, f"{url}/z.gz?sig=a/b", "-o", tmp_path / "one.txt")
+        assert (tmp_path / "one.txt").read_text() == "Haus@@ boot\n"
+        command = "segment", toy_far, f"{url}/*.txt", f"{url}/z.gz?sig=abc", "-o", tmp_path / "out"
+        assert "2 shards written" in run(*command).errors
+        write_files(source, {"a.txt": "Boothaus\n"})
+        assert "1 shards written" in run(*command).errors
+        assert contents(tmp_path / "out") == {"a.txt": b"Boot@@ haus\n"}
+        run("segment", toy_far, f"{url}/", "-o", tmp_path / "all")
+        assert sorted(contents(tmp_path / "all")) == ["a.txt", "more/b.txt"]
+        server.shutdown()
+
+
+def test_reading_and_writing_over_ftp(run, toy_far, tmp_path):
+    servers = pytest.importorskip("pyftpdlib.servers")
+    from pyftpdlib.authorizers import DummyAuthorizer
+    from pyftpdlib.handlers import FTPHandler
+
+    write_files(tmp_path / "in", SHARDS)
+    users = DummyAuthorizer()
+    users.add_user("me", "word", str(tmp_path), perm="elradfmw")
+    server = servers.FTPServer(("127.0.0.1", 0), type("Handler", (FTPHandler,), {"authorizer": users}))
+    threading.Thread(target=server.serve_forever, args=[0.1], daemon=True).start()
+    url = f"ftp://me:word@127.0.0.1:{server.address[1]}"
+    try:
+        assert "2 shards written" in run("segment", toy_far, f"{url}/in", "-o", f"{url}/out").errors
+        assert "0 shards written" in run("segment", toy_far, f"{url}/in", "-o", f"{url}/out").errors
+        assert contents(tmp_path / "out")["more/b.txt"] == b"Rat@@ haus, Rat@@ haus\n"
+        run("segment", toy_far, tmp_path / "in/a.txt", "-o", f"{url}/one.gz")
+        assert gzip.decompress((tmp_path / "one.gz").read_bytes()) == b"Haus@@ boot\n"
+        assert "both an input" in run("vocab", toy_far, f"{url}/one.gz", "-o", f"{url}/one.gz", status=2).errors
+    finally:
+        server.close_all()
 
 
 @pytest.fixture

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import IO
 
-from morphloom.errors import MorphloomError, undecodable
+from morphloom.errors import MorphloomError, UsageError, undecodable
+from morphloom.guard import note_inputs, writing
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
@@ -18,22 +19,55 @@ def display_name(path: PathLike) -> str:
     return "standard input" if path == STANDARD_STREAM else os.fspath(path)
 
 
+def compression(path: PathLike) -> str | None:
+    """`gz` for a name that ends in .gz, in any letter case."""
+    name = os.fspath(path).lower()
+    return name.rpartition(".")[2] if name.endswith(COMPRESSED) else None
+
+
+def is_url(path: PathLike) -> bool:
+    return "://" in os.fspath(path) and not os.path.exists(path)
+
+
+def require_local(output: PathLike) -> None:
+    if is_url(output):
+        raise UsageError(f"{output} is a URL, and only the text commands and `vocab` write to one. Name a local path.")
+
+
 def names_shards(name: str) -> bool:
     """Whether an input is a folder, a URL or a glob, and not one file."""
     return os.path.isdir(name) or (not os.path.exists(name) and any(sign in name for sign in ("://", "*", "?", "[")))
 
 
+def names_folder(output: PathLike) -> bool:
+    return os.fspath(output).endswith("/") or os.path.isdir(output)
+
+
+def foreign_file(path: PathLike) -> MorphloomError:
+    return MorphloomError(
+        f"{path} would be overwritten, and it is not as an earlier run left it. Move it away, or name another folder."
+    )
+
+
+def digest_file(path: PathLike) -> str:
+    from hashlib import file_digest  # slow to import
+
+    with open(path, "rb") as stream:
+        return file_digest(stream, "sha256").hexdigest()
+
+
 def open_input(path: PathLike) -> AbstractContextManager[IO[bytes]]:
+    note_inputs([0 if path == STANDARD_STREAM else path])
     if path == STANDARD_STREAM:
         return nullcontext(sys.stdin.buffer)
-    return _decompressed(path) if os.fspath(path).endswith(COMPRESSED) else open(path, "rb")
+    return _decompressed(path) if compression(path) else open(path, "rb")
 
 
 @contextmanager
 def _decompressed(path: PathLike) -> Iterator[IO[bytes]]:
     from xopen import xopen
 
-    with xopen(path, "rb", threads=0) as stream:
+    with xopen(path, "rb", threads=0, format=compression(path)) as stream:
         try:
             yield stream
         except MorphloomError:
@@ -59,29 +93,63 @@ def open_output(path: PathLike | None) -> Iterator[IO[bytes]]:
     if path is None or path == STANDARD_STREAM:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
-    elif os.fspath(path).endswith(COMPRESSED):
+    elif codec := compression(path):
         from xopen import xopen
 
-        with _atomic(path) as raw, xopen(raw, "wb", threads=0, format=os.fspath(path).rpartition(".")[2]) as stream:
+        with _destination(path) as raw, xopen(raw, "wb", threads=0, format=codec) as stream:
             yield stream
     else:
-        with _atomic(path) as raw:
+        with _destination(path) as raw:
             yield raw
 
 
 @contextmanager
-def _atomic(path: PathLike) -> Iterator[IO[bytes]]:
-    exists = os.path.exists(path)
-    if exists and (not os.path.isfile(path) or os.path.abspath(path).startswith(("/dev/std", "/dev/fd/"))):
-        with open(path, "wb") as stream:  # a device or a pipe cannot be replaced
+def _destination(path: PathLike) -> Iterator[IO[bytes]]:
+    require_local(path)
+    if names_folder(path):
+        raise UsageError(f"{path} names a folder, and this output is one file. Add the file's name.")
+    if (descriptor := _descriptor(path)) is not None:  # opening it anew would empty what the shell appends to
+        with writing(descriptor), open(descriptor, "wb", closefd=False) as stream:
             yield stream
-        return
+    elif os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe cannot be replaced
+        with open(path, "wb") as stream:
+            yield stream
+    else:
+        with writing(path), _atomic(path) as stream:
+            yield stream
+
+
+def _descriptor(path: PathLike) -> int | None:
+    """1 for /dev/stdout, and for any other name of that descriptor."""
+    name = os.path.abspath(path)
+    while os.path.exists(name):
+        folder, number = os.path.split(name)
+        if number.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+            return int(number)
+        if not os.path.islink(name):
+            break
+        name = os.path.join(folder, os.readlink(name))
+    return None
+
+
+def _copy_mode(target: PathLike, draft: PathLike) -> None:
+    with suppress(FileNotFoundError):
+        os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+
+
+def replace_file(draft: PathLike, target: PathLike) -> None:
+    """The target keeps its permissions."""
+    _copy_mode(target, draft)
+    os.replace(draft, target)
+
+
+@contextmanager
+def _atomic(path: PathLike) -> Iterator[IO[bytes]]:
     target = os.path.realpath(path)
     temporary = os.path.join(os.path.dirname(target), f".{os.path.basename(target)[:40]}.{os.urandom(4).hex()}.tmp")
     try:
         with open(temporary, "xb") as stream:
-            if exists:
-                os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
+            _copy_mode(target, temporary)
             yield stream
         os.replace(temporary, target)
     except OSError as error:

@@ -65,14 +65,17 @@ def parse_fst(data: memoryview, start: int = 0) -> FstBinary:
     version, flags, _, start_state, state_count, _ = cursor.unpack("<iiQqqq")
     input_symbols = cursor.symbols() if flags & HAS_INPUT_SYMBOLS else None
     output_symbols = cursor.symbols() if flags & HAS_OUTPUT_SYMBOLS else None
-    const_arcs_at = None
+    alone, const_arcs_at = data[start:], None
     if fst_type == "const":
         const_arcs_at = state_count * CONST_STATE_BYTES
         if version == 1 or flags & IS_ALIGNED:
+            header = data[start : cursor.at]
             cursor.at += -cursor.at % CONST_ALIGNMENT
+            if start % CONST_ALIGNMENT:  # padding counts from the start of the file, so an FST on its own needs other
+                alone = memoryview(b"".join([header, bytes(-len(header) % CONST_ALIGNMENT), data[cursor.at :]]))
             const_arcs_at += -const_arcs_at % CONST_ALIGNMENT
     return FstBinary(
-        data[start:],
+        alone,
         fst_type,
         arc_type,
         start_state,

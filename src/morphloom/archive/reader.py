@@ -2,7 +2,7 @@
 
 import mmap
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,6 +10,7 @@ from morphloom.archive import layout
 from morphloom.archive.fst_format import Cursor, FstBinary, parse_fst
 from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.files import PathLike
+from morphloom.guard import note_inputs
 
 
 class ArchiveError(MorphloomError):
@@ -17,6 +18,7 @@ class ArchiveError(MorphloomError):
 
 
 def map_file(path: PathLike) -> memoryview:
+    note_inputs([path])
     with open(path, "rb") as stream:
         if not os.fstat(stream.fileno()).st_size:  # empty, or a pipe
             return memoryview(stream.read())
@@ -36,10 +38,11 @@ def reporting_damage(name: str) -> Iterator[None]:
 
 
 class Archive:
-    """`manifest` is empty for another tool's FAR."""
+    """`manifest` is empty for another tool's FAR. `sources` are the files that it was read or compiled from."""
 
     def __init__(self, data: bytes | memoryview, name: str) -> None:
         self.data, self.name = memoryview(data), name
+        self.sources: list[str] = []
         if self.data[:8] == layout.LIST_FAR_MAGIC:
             raise ArchiveError(f"{name} is an stlist FAR. Convert it with: farconvert --far_type=sttable")
         if self.data[:8] != layout.FAR_MAGIC:
@@ -53,6 +56,12 @@ class Archive:
     @classmethod
     def open(cls, path: PathLike) -> "Archive":
         return cls(map_file(path), os.fspath(path))
+
+    def made_from(self, sources: Iterable[PathLike]) -> "Archive":
+        """Notes files that no output may replace, also where a cache spared reading them."""
+        self.sources = list(map(os.path.abspath, sources))
+        note_inputs(self.sources)
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Archive, (bytes(self.data), self.name)

@@ -11,7 +11,8 @@ from importlib import import_module
 
 from morphloom import __version__
 from morphloom.errors import MorphloomError, UsageError, suggest
-from morphloom.files import names_shards
+from morphloom.files import is_url, names_folder, names_shards
+from morphloom.guard import check_input, guarded, writing
 
 # Listed here so that a run imports only its own command.
 COMMANDS = {
@@ -36,6 +37,7 @@ COMMANDS = {
     "info": "show what an archive holds",
 }
 HELP_WIDTH = 100
+STANDARD_OUTPUT = 1
 INTERRUPTED, TERMINATED = 130, 143
 
 
@@ -46,7 +48,8 @@ def main(argv: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # whatever the locale
     try:
-        return _dispatch(sys.argv[1:] if argv is None else argv)
+        with guarded(), writing(STANDARD_OUTPUT):
+            return _dispatch(sys.argv[1:] if argv is None else argv)
     except BrokenPipeError:  # the reader has all that it wants
         _discard_output()
         return 0
@@ -77,7 +80,9 @@ def _dispatch(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(f"morphloom {argv[0]}", description=command.__doc__, formatter_class=_help_layout)
     command.add_arguments(parser)
     arguments = parser.parse_intermixed_args(argv[1:])
-    if getattr(arguments, "takes_shards", False) and (arguments.scheduler or any(map(names_shards, arguments.files))):
+    for path in [*getattr(arguments, "files", ()), *getattr(arguments, "gold", ())]:
+        check_input(path)  # before an earlier file's output is appended to it
+    if getattr(arguments, "takes_shards", False) and _needs_file_systems(arguments):
         from morphloom.cli.sharding import run_on_shards
 
         run_on_shards(argv[0], arguments)
@@ -87,6 +92,13 @@ def _dispatch(argv: list[str]) -> int:
         _discard_output()
     sys.stdout.flush()
     return status or 0
+
+
+def _needs_file_systems(arguments: argparse.Namespace) -> bool:
+    output = arguments.output or ""
+    return (
+        bool(arguments.scheduler) or is_url(output) or names_folder(output) or any(map(names_shards, arguments.files))
+    )
 
 
 def _overview(argv: list[str]) -> int:

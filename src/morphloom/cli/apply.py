@@ -15,9 +15,13 @@ example:
 
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Callable
 
 from morphloom.cli import options
 from morphloom.corpus.applying import Applier
+from morphloom.corpus.blocks import Block
+from morphloom.errors import MorphloomError
+from morphloom.guard import is_in_place
 from morphloom.packs.rules import is_single_fst, load_rule
 from morphloom.runtime.rule_table import LABEL_KINDS
 
@@ -42,13 +46,26 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--osymbols", metavar="FILE", help="and of its output side")
 
 
+def _losing_no_line(applier: Applier, arguments: Namespace) -> Callable[[Block], bytes]:
+    if not (arguments.output and is_in_place(arguments.files, arguments.output)):
+        return applier
+
+    def apply(block: Block) -> bytes:
+        output = applier(block)
+        if applier.misses:
+            raise MorphloomError(f"{block.source} would lose the lines that have no output. Name another file with -o.")
+        return output
+
+    return apply
+
+
 def run(arguments: Namespace) -> None:
     name = arguments.files.pop(0) if arguments.files and not is_single_fst(arguments.source) else None
     chosen = {option: getattr(arguments, option) for option in ("labels", "inverse", "tags", "isymbols", "osymbols")}
     rule = load_rule(arguments.source, name, **chosen)
     applier = Applier(rule, arguments.nbest)
     if arguments.nbest is None:
-        options.stream(arguments, applier, whole_lines=True)
+        options.stream(arguments, _losing_no_line(applier, arguments), whole_lines=True)
     else:
         options.stream_listing(arguments, lambda block: [applier(block)], whole_lines=True)
     if applier.misses:

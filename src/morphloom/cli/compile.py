@@ -11,9 +11,11 @@ import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 
+from morphloom.archive.reader import Archive, ArchiveError
 from morphloom.cli.options import MAX_THREADS, whole_number
 from morphloom.compiler.options import ARC_TYPES, LARGEST_LIMIT, Options
 from morphloom.errors import UsageError
+from morphloom.files import foreign_file, require_local
 from morphloom.packs.cache import built_in_packs, find_pack
 from morphloom.packs.grammar import GRAMMAR_SUFFIX, compile, compile_file, locate
 
@@ -57,12 +59,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     options = {name: value for name, value in vars(arguments).items() if name in Options._fields}
+    require_local(arguments.output or "")
     named = [*arguments.sources, *filter(None, [arguments.input_grammar])]
     sources = named or built_in_packs()
     targets = [_target(source, arguments, len(named) == 1) for source in sources]
     for source, target in zip(sources, targets, strict=True):
         if sources[targets.index(target)] != source:
             raise UsageError(f"two sources would both be written to {target}. Compile them one at a time.")
+        is_named = arguments.output is not None and target == Path(arguments.outdir or "", arguments.output)
+        if (
+            not is_named
+            and target.exists()
+            and not _is_compiled(target, is_beside_grammar=target.with_suffix(GRAMMAR_SUFFIX).exists())
+        ):
+            raise foreign_file(target)
     for source, target in zip(sources, targets, strict=True):
         grammar = (compile_file if source == arguments.input_grammar else compile)(source, **options)
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -70,6 +80,14 @@ def run(arguments: Namespace) -> None:
         if getattr(arguments, "print_rules", False):
             print(*grammar, sep="\n")
         print(f"wrote {target}", file=sys.stderr)
+
+
+def _is_compiled(path: Path, *, is_beside_grammar: bool) -> bool:
+    """Our archives carry a checksum. One beside its grammar may also be Thrax's."""
+    try:
+        return bool(Archive(path.read_bytes(), str(path)).manifest) or is_beside_grammar
+    except ArchiveError:
+        return False
 
 
 def _target(source: str, arguments: Namespace, is_alone: bool) -> Path:

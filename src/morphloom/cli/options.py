@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from morphloom.corpus.blocks import Block
 from morphloom.corpus.streams import rewrite_files
+from morphloom.guard import in_place
 from morphloom.runtime.arguments import MAX_NBEST
 from morphloom.runtime.markers import DEFAULT_MARKER
 
@@ -124,10 +125,11 @@ def selection(arguments: Namespace) -> Selection | None:
 
 def stream(arguments: Namespace, work: Callable[[Block], bytes], *, whole_lines: bool = False) -> None:
     """Rewrites the input, or its selected column or field."""
-    if (selected := selection(arguments)) is None:
-        _write(arguments, work, whole_lines, False)
-    else:
-        _write(arguments, lambda block: selected.rewrite(block, work), True, True)
+    with in_place(arguments.files):
+        if (selected := selection(arguments)) is None:
+            _write(arguments, work, whole_lines, False)
+        else:
+            _write(arguments, lambda block: selected.rewrite(block, work), True, True)
 
 
 def stream_listing(arguments: Namespace, work: Callable[[Block], Iterable[bytes]], *, whole_lines: bool) -> None:

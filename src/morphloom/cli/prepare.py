@@ -15,6 +15,7 @@ from argparse import ArgumentParser, Namespace
 from morphloom.cli import corpus_options
 from morphloom.errors import UsageError
 from morphloom.files import COMPRESSED
+from morphloom.guard import in_place
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,7 +38,9 @@ def run(arguments: Namespace) -> None:
                 f"Name the text itself: morphloom prepare {arguments.language} FILE"
             )
         chosen.pop("threads", None)
-        load_treatment(arguments.language).treat_files(arguments.files, arguments.output, **chosen)
+        treatment = load_treatment(arguments.language)
+        with in_place(arguments.files):
+            treatment.treat_files(arguments.files, arguments.output, **chosen)
         return
     if arguments.files or "train" not in chosen or not arguments.output:
         raise UsageError(

@@ -8,15 +8,17 @@ import threading
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib import import_module
 from typing import Any
 
 from morphloom import __version__
 from morphloom.corpus import shards
+from morphloom.corpus.places import Place, find_files
 from morphloom.errors import UsageError
-from morphloom.files import read_text
+from morphloom.files import STANDARD_STREAM, names_folder, names_shards, read_text
+from morphloom.guard import check_output, note_inputs
 from morphloom.packs.cache import find_pack
 from morphloom.packs.grammar import GRAMMAR_SUFFIX, compile
 from morphloom.progress import Progress
@@ -40,6 +42,7 @@ class CommandJob:
             if option in ARCHIVE_OPTIONS and (find_pack(name) or name.endswith(GRAMMAR_SUFFIX)):
                 self.carried[option] = "archive.far", bytes(compile(name).archive.data)
             else:
+                note_inputs([name])
                 with open(name, "rb") as stream:
                     self.carried[option] = os.path.basename(name), stream.read()
         self._unpacked: dict[str, Any] | None = None
@@ -71,26 +74,60 @@ def run_on_shards(command: str, arguments: Namespace) -> None:
         from morphloom.packs.rules import is_single_fst
 
         leading = arguments.files[: not is_single_fst(arguments.source)]
-    if not arguments.files[len(leading) :]:
-        raise UsageError("--scheduler needs a folder or a glob of shards, and cannot read standard input.")
-    sources = shards.find_shards(arguments.files[len(leading) :])
-    if not arguments.scheduler and (arguments.output is None or command == "vocab"):
-        with ExitStack() as stack:
-            arguments.files = leading + [stack.enter_context(shards.local_copy(source)) for source in sources]
-            import_module(f"morphloom.cli.{command}").run(arguments)
+    patterns = [name for name in arguments.files[len(leading) :] if name != STANDARD_STREAM]
+    reads_stream = not patterns or STANDARD_STREAM in arguments.files
+    sources = find_files(patterns)
+    output = None if arguments.output in (None, STANDARD_STREAM) else Place.at(arguments.output)
+    is_folder = output is not None and (names_folder(arguments.output) or output.is_folder())
+    if command == "vocab" and is_folder:
+        raise UsageError(f"{arguments.output} names a folder, and the counts are one file. Add the file's name.")
+    if not arguments.scheduler and (output is None or command == "vocab" or not (is_folder or _are_shards(patterns))):
+        if reads_stream and patterns:
+            raise UsageError("standard input cannot be read among folders, globs and URLs. Save it in a file.")
+        _run_once(command, arguments, leading, sources, output)
         return
-    if arguments.output is None:
+    if reads_stream:
+        raise UsageError("a folder for -o, or --scheduler, needs input files, and cannot take standard input.")
+    if output is None:
         raise UsageError("with --scheduler, give -o: a place that every worker can write to.")
+    note_inputs(source.path for source in sources if source.is_local)
     arguments.files = leading
     if arguments.scheduler:
         arguments.threads = arguments.threads or 1  # a worker runs a shard on each of its own threads
     if command == "vocab":
-        _count(sources, arguments)
+        _count(sources, output, arguments)
     else:
-        _run(CommandJob(command, arguments), sources, arguments.output, arguments.scheduler)
+        _run(CommandJob(command, arguments), sources, output, arguments.scheduler)
 
 
-def _run(job: CommandJob, sources: list[str], folder: str, scheduler: str | None) -> list[shards.Shard]:
+def _are_shards(patterns: list[str]) -> bool:
+    """Whether the outputs need a folder. Those of local files, or of one file anywhere, go into one file."""
+    return any(map(names_shards, patterns)) and (len(patterns) > 1 or not Place.at(patterns[0]).is_file())
+
+
+def _run_once(
+    command: str, arguments: Namespace, leading: list[str], sources: list[Place], output: Place | None
+) -> None:
+    with ExitStack() as stack:
+        copies = {source: stack.enter_context(source.local_copy()) for source in sources}
+        arguments.files = [*leading, *copies.values()]
+        if output is not None:
+            arguments.output = stack.enter_context(_local_output(output, copies.get(output)))
+        import_module(f"morphloom.cli.{command}").run(arguments)
+
+
+@contextmanager
+def _local_output(output: Place, copy: str | None = None) -> Iterator[str]:
+    """An output that is also an input is written over that input's `copy`, where the guard sees it."""
+    if output.is_local:
+        yield output.path
+        return
+    with output.local_draft() as draft:
+        yield copy or draft
+        output.take(copy or draft, output.parent)
+
+
+def _run(job: CommandJob, sources: list[Place], folder: Place, scheduler: str | None) -> list[shards.Shard]:
     planned = shards.plan(sources, folder, job.digest())
     due = [shard for shard in planned if not shards.is_finished(shard)]
     finished: Iterator[None] = map(partial(shards.run_shard, job), due)
@@ -106,17 +143,22 @@ def _run(job: CommandJob, sources: list[str], folder: str, scheduler: str | None
     return planned
 
 
-def _count(sources: list[str], arguments: Namespace) -> None:
+def _count(sources: list[Place], output: Place, arguments: Namespace) -> None:
     """Each shard's counts wait beside the output until all are there."""
     from morphloom.corpus.word_counts import write_counts
 
-    folder, min_count = f"{arguments.output}.shards", arguments.min_count
+    if output in sources:
+        raise UsageError(f"{output} is both an input and an output, and would be lost. Name another output.")
+    folder, min_count = output._replace(path=f"{output.path}.shards"), arguments.min_count
     arguments.min_count = 1
-    counts: Counter[str] = Counter()
-    for shard in _run(CommandJob("vocab", arguments), sources, folder, arguments.scheduler):
-        with shards.local_copy(shard.target) as path:
+    job, counts = CommandJob("vocab", arguments), Counter[str]()
+    if output.is_local:
+        check_output(output.path)
+    counted = _run(job, sources, folder, arguments.scheduler)
+    for shard in counted:
+        with shard.target.local_copy() as path:
             fields = read_text(path).split()
         counts.update(dict(zip(fields[::2], map(int, fields[1::2]), strict=True)))
-    with shards.local_draft(arguments.output) as path:
+    with _local_output(output) as path:
         write_counts(counts, path, min_count)
-    shards.remove_folder(folder)
+    shards.remove_outputs(counted)

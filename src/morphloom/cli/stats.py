@@ -32,6 +32,6 @@ def run(arguments: Namespace) -> None:
     if arguments.files or not is_prepared(arguments.language):
         chosen["train"] = [*chosen.get("train", []), *arguments.files] or [STANDARD_STREAM]
     ending = os.path.splitext(arguments.output or "")[1][1:].lower()
-    text = render(stats(arguments.language, **chosen), arguments.format or (ending if ending in FORMATS else "table"))
-    with open_output(arguments.output) as stream:
-        stream.write(text.encode())
+    with open_output(arguments.output) as stream:  # first, so that a refusal need not wait for the figures
+        figures = stats(arguments.language, **chosen)
+        stream.write(render(figures, arguments.format or (ending if ending in FORMATS else "table")).encode())

@@ -13,6 +13,7 @@ from argparse import ArgumentParser, Namespace
 from morphloom.cli import options
 from morphloom.corpus.gold import TASKS
 from morphloom.corpus.tuning import DEFAULT_HELD_BACK, Change, Tuning, tune
+from morphloom.guard import check_output, note_inputs
 from morphloom.packs.tuned import check_target
 
 
@@ -33,10 +34,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    if arguments.output is not None:
+    language = options.load_language(arguments)
+    if arguments.output is not None:  # a refusal need not wait for the search
         check_target(arguments.output)
+        note_inputs(arguments.gold)
+        check_output(arguments.output)
     tuning = tune(
-        options.load_language(arguments),
+        language,
         arguments.gold,
         arguments.task,
         held_back=arguments.held_back,

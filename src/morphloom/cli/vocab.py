@@ -9,6 +9,7 @@ from argparse import ArgumentParser, Namespace
 
 from morphloom.cli import options
 from morphloom.corpus.word_counts import count_words, write_counts
+from morphloom.guard import check_output, note_inputs
 from morphloom.packs.language import load
 
 
@@ -19,6 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    note_inputs(arguments.files)
+    if arguments.output:
+        check_output(arguments.output)  # a refusal need not wait for the counts
     language = load(arguments.language)
     selected = options.selection(arguments)
     counts = count_words(

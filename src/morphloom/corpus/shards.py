@@ -1,142 +1,135 @@
-"""Runs one job on each shard of a corpus, and remembers which are finished. Paths are fsspec's."""
+"""Runs one job on each shard of a corpus, and remembers which are finished."""
 
-import hashlib
+import json
 import os
 import posixpath
-import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from hashlib import sha256
+from typing import NamedTuple
 
-from fsspec.core import url_to_fs
-from fsspec.implementations.local import LocalFileSystem
-
-from morphloom.errors import MorphloomError, UsageError
-from morphloom.files import open_output
+from morphloom.corpus.places import Place
+from morphloom.errors import UsageError
+from morphloom.files import digest_file, foreign_file
+from morphloom.guard import check_output, guarded
 
 Job = Callable[[str, str], None]  # from a local input file to a local output file
 
-RECORDS = ".morphloom"
-DRAFT_NAME = re.compile(r"\..+\.[0-9a-f]{8}\.tmp")
+RECORDS, DRAFTS = ".morphloom", ".drafts"
+
+
+class Record(NamedTuple):
+    """`work` stands for the job and its input. `output` is a digest, and `version` spares reading the output again."""
+
+    work: str = ""
+    output: str = ""
+    version: str = ""
+    replaced: str = ""  # the digest of an earlier output, until the new one is in its place
 
 
 class Shard(NamedTuple):
-    """`record` holds a digest of the job, the input and the output, once the shard is finished."""
-
-    source: str
-    target: str
-    record: str
+    source: Place
+    folder: Place
+    name: str
     job_digest: str
 
+    @property
+    def target(self) -> Place:
+        return self.folder / self.name
 
-def _locate(url: str) -> tuple[Any, str]:
-    try:
-        system, path = url_to_fs(url)
-    except (ImportError, ValueError) as error:
-        raise MorphloomError(f"{url} cannot be opened: {error}") from None
-    system.invalidate_cache()
-    return system, path
+    @property
+    def record(self) -> Place:
+        return self.folder / RECORDS / f"{self.name}.done"
 
+    @property
+    def drafts(self) -> Place:
+        return self.folder / RECORDS / DRAFTS
 
-def _full_name(system: Any, path: str) -> str:
-    return path if isinstance(system, LocalFileSystem) else str(system.unstrip_protocol(path))
-
-
-def find_shards(patterns: Iterable[str]) -> list[str]:
-    """The files in folders and globs, sorted, without the hidden ones."""
-    found = []
-    for pattern in patterns:
-        system, path = _locate(pattern)
-        if system.isfile(path):
-            files = [path]
-        else:
-            root = path if system.isdir(path) else posixpath.dirname(path.split("*")[0])
-            listed = system.find(path) if root == path else filter(system.isfile, system.glob(path))
-            files = sorted(name for name in listed if "/." not in name[len(root) :])
-        if not files:
-            raise MorphloomError(f"{pattern} names no files. Check the path.")
-        found += [_full_name(system, name) for name in files]
-    return list(dict.fromkeys(found))
+    def work(self) -> str:
+        return sha256(repr((self.job_digest, self.source.version())).encode()).hexdigest()
 
 
-def plan(sources: Sequence[str], folder: str, job_digest: str) -> list[Shard]:
+def plan(sources: Sequence[Place], folder: Place, job_digest: str) -> list[Shard]:
     """Each output has its input's name, beneath what the inputs' folders have in common."""
-    system, path = _locate(folder)
-    if system.isfile(path):
+    if folder.is_file():
         raise UsageError(f"{folder} is a file, and shards need a folder. Give another -o.")
-    folder = _full_name(system, path)
-    common = os.path.commonprefix([posixpath.dirname(source) + "/" for source in sources]).rpartition("/")[0]
-    names = [source[len(common) + 1 :] for source in sources]
-    if any(source.startswith(folder + "/") for source in sources):
+    if any(source.system == folder.system and source.path.startswith(folder.path + "/") for source in sources):
         raise UsageError(f"the output folder {folder} holds input shards. Give -o a folder outside the input.")
-    return [
-        Shard(source, f"{folder}/{name}", f"{folder}/{RECORDS}/{name}.done", job_digest)
-        for source, name in zip(sources, names, strict=True)
-    ]
+    paths = [posixpath.normpath("/" + source.bare_path.lstrip("/")) for source in sources]
+    common = posixpath.commonpath(list(map(posixpath.dirname, paths)))
+    names = [posixpath.relpath(path, common) for path in paths]
+    name, times = Counter(names).most_common(1)[0]
+    if times > 1:
+        raise UsageError(f"{times} inputs would be written to {folder / name}. Give each a run and a folder.")
+    return [Shard(source, folder, name, job_digest) for source, name in zip(sources, names, strict=True)]
 
 
-def _digest(shard: Shard) -> bytes:
-    facts = [shard.job_digest]
-    for url in (shard.source, shard.target):
-        system, path = _locate(url)
-        info = system.info(path)
-        facts.append(str((info["size"], info["mtime"])) if "mtime" in info else system.ukey(path))
-    return hashlib.sha256(repr(facts).encode()).hexdigest().encode()
+def _read_record(shard: Shard) -> Record:
+    if not shard.record.is_file():
+        return Record()
+    try:
+        return Record(**json.loads(shard.record.read()))
+    except (ValueError, TypeError):
+        # Version 0.1.0 kept no digest of the output, but wrote the record after it.
+        is_older = shard.target.is_local and os.path.getmtime(shard.target.path) <= os.path.getmtime(shard.record.path)
+        return Record(replaced=shard.target.digest() if is_older else "")
+
+
+def _earlier_output(shard: Shard) -> tuple[Record, str]:
+    """The record, and the digest of the output if there is one. A file that no run left there is refused."""
+    if not shard.target.exists():
+        return Record(), ""
+    if shard.target.is_file():
+        record = _read_record(shard)
+        digest = record.output if record.version == shard.target.version() else shard.target.digest()
+        if digest in (record.output, record.replaced):
+            return record, digest
+    raise foreign_file(str(shard.target))
 
 
 def is_finished(shard: Shard) -> bool:
-    system, path = _locate(shard.record)
-    try:
-        return bool(system.cat_file(path) == _digest(shard))
-    except FileNotFoundError:
-        return False
+    if shard.target.is_local:
+        check_output(shard.target.path)
+    record, digest = _earlier_output(shard)
+    return bool(digest) and digest == record.output and record.work == shard.work()
 
 
 @contextmanager
-def local_copy(url: str) -> Iterator[str]:
-    system, path = _locate(url)
-    if isinstance(system, LocalFileSystem):
-        yield path
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        copy = os.path.join(folder, posixpath.basename(path))
-        system.get_file(path, copy)
-        yield copy
+def _draft(shard: Shard) -> Iterator[str]:
+    """A local path with the shard's name: on the output's own disk, if that is local."""
+    shard.drafts.make_folder()
+    with tempfile.TemporaryDirectory(dir=shard.drafts.path if shard.drafts.is_local else None) as folder:
+        yield os.path.join(folder, posixpath.basename(shard.name))
 
 
-@contextmanager
-def local_draft(url: str) -> Iterator[str]:
-    """A local path to write with `open_output`. A remote file appears only once it is whole."""
-    system, path = _locate(url)
-    system.makedirs(posixpath.dirname(path), exist_ok=True)
-    if isinstance(system, LocalFileSystem):
-        yield path
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        name = posixpath.basename(path)
-        yield os.path.join(folder, name)
-        hidden = posixpath.join(posixpath.dirname(path), f".{name}.{os.urandom(4).hex()}.tmp")
-        system.put_file(os.path.join(folder, name), hidden)
-        system.mv(hidden, path)
+def _write_record(shard: Shard, record: Record) -> None:
+    with _draft(shard) as draft:
+        with open(draft, "w", encoding="ascii") as stream:
+            json.dump(record._asdict(), stream)
+        shard.record.take(draft, shard.drafts)
 
 
 def run_shard(job: Job, shard: Shard) -> None:
-    with local_copy(shard.source) as source, local_draft(shard.target) as target:
-        job(source, target)
-    with local_draft(shard.record) as record, open_output(record) as stream:
-        stream.write(_digest(shard))
+    """The record goes first, so that a worker killed at any point leaves no output that looks like a user's file."""
+    work = shard.work()
+    with guarded(alone=True), shard.source.local_copy() as source, _draft(shard) as draft:
+        job(source, draft)
+        record = Record(work, digest_file(draft), replaced=_earlier_output(shard)[1])
+        _write_record(shard, record)
+        shard.target.take(draft, shard.drafts)
+    _write_record(shard, record._replace(version=shard.target.version(), replaced=""))
 
 
 def remove_drafts(shards: Sequence[Shard]) -> None:
     """Deletes what killed workers left half written."""
-    for folder in {posixpath.dirname(url) for shard in shards for url in (shard.target, shard.record)}:
-        system, path = _locate(folder)
-        for name in system.ls(path, detail=False):
-            if DRAFT_NAME.fullmatch(posixpath.basename(name)):
-                system.rm_file(name)
+    shards[0].drafts.remove(recursive=True)
 
 
-def remove_folder(url: str) -> None:
-    system, path = _locate(url)
-    system.rm(path, recursive=True)
+def remove_outputs(shards: Sequence[Shard]) -> None:
+    """Their folder goes too, unless it holds something else."""
+    for shard in shards:
+        shard.target.remove()
+        shard.record.remove()
+    shards[0].folder.remove_if_empty()

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from morphloom.corpus.blocks import Block, naming_bad_bytes, read_blocks, total_size
 from morphloom.files import PathLike, open_output
+from morphloom.guard import guarded
 from morphloom.progress import Progress
 
 Result = TypeVar("Result")
@@ -75,7 +76,7 @@ def rewrite_files(
     whole_lines: bool = False,
     keep_bom: bool = False,
 ) -> None:
-    with open_output(output) as stream:
+    with open_output(output) as stream, guarded(paths):
         # A bar would be torn up by text on the same terminal.
         show_progress = output is not None or not stream.isatty()
         for data in map_files(

@@ -45,7 +45,7 @@ def save_att(job: Job, rows: Iterator[Row], symbols: Mapping[int, str], space: s
     """The first row is the start's."""
     names = {label: {"": "@0@", " ": space}.get(text, text) for label, text in symbols.items()}
     lines = _lines(rows, names, weighted)
-    with open_output(job.path(".att")) as stream:
+    with open_output(job.draft(".att")) as stream:
         while text := "".join(islice(lines, LINES_A_WRITE)):
             stream.write(text.encode())
     return job.path(".att")

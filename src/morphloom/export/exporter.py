@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.export.job import Job, Written
 from morphloom.files import PathLike
+from morphloom.folders import OutputFolder
+from morphloom.guard import guarded
 from morphloom.packs.cache import PACK_FILE
 from morphloom.packs.language import Language, load
 from morphloom.runtime.analyzer import checked_parts
@@ -100,11 +102,12 @@ def export_language(
         raise UsageError(f"only segment has parts to choose, not {task}.")
     parts = checked_parts(parts or "surface") if task == "segment" else None
     stem = Path(folder, name or short_name(language.archive.name).rsplit("-", 2)[0])
-    job = Job(language, task, stem, parts, marker, labels or "utf8", load_word_list(words or ()).words)
-    stem.parent.mkdir(parents=True, exist_ok=True)
-    target = import_module(f"morphloom.export.{to}")
-    written = target.write(job)
-    written.files.append(job.save(".NOTICE", _notice(language).encode()))
+    target, output = import_module(f"morphloom.export.{to}"), OutputFolder(folder, f".{stem.name}.written.json")
+    with guarded(language.archive.sources), output.scratch() as drafts:
+        job = Job(language, task, stem, parts, marker, labels or "utf8", load_word_list(words or ()).words, drafts)
+        written = target.write(job)
+        written.files.append(job.save(".NOTICE", _notice(language).encode()))
+        output.move_in(drafts)
     return Export(job, target, written)
 
 

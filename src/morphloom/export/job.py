@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 
 class Job(NamedTuple):
-    """`stem` is the path of the files, without a suffix. `parts` is None unless the task is `segment`."""
+    """`stem` is the path of the files, without a suffix. `parts` is None unless the task is `segment`.
+
+    The files wait in the folder `drafts` until all are whole.
+    """
 
     language: Language
     task: str
@@ -28,15 +31,19 @@ class Job(NamedTuple):
     marker: str
     labels: str
     words: Sequence[str]
+    drafts: Path
 
     def path(self, suffix: str) -> Path:
         return self.stem.with_name(self.stem.name + suffix)
+
+    def draft(self, suffix: str) -> Path:
+        return self.drafts / self.path(suffix).name
 
     def quoted(self, suffix: str) -> str:
         return shlex.quote(str(self.path(suffix)))
 
     def save(self, suffix: str, data: bytes) -> Path:
-        with open_output(self.path(suffix)) as stream:
+        with open_output(self.draft(suffix)) as stream:
             stream.write(data)
         return self.path(suffix)
 

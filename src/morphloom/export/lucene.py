@@ -39,7 +39,7 @@ def _write_parts(job: Job) -> Written:
     pieces = {part for parts in split for part in parts if parts[1:] or len(part) >= SHORTEST_UNSPLIT}
     pieces.update(key for ranked in entries.values() for _, key in ranked if len(key) >= SHORTEST_UNSPLIT)
     path = job.save(".txt", as_lines(sorted(_terms(job, pieces))).encode())
-    settings = _decompounding(path)
+    settings = _decompounding(job.draft(".txt"))
     solr = " ".join(f"{name}={quoteattr(str(value).lower())}" for name, value in settings.items())
     elastic = {"type": "dictionary_decompounder", "word_list_path": path.name}
     elastic |= {re.sub("([A-Z])", r"_\1", name).lower(): value for name, value in settings.items()}
@@ -66,8 +66,9 @@ def _write_overrides(job: Job) -> Written:
     likely = likely_words(job.language, job.task, ranked_entries(job.language, job.task))
     in_capitals = map(str.upper, [*likely[:LISTED_IN_CAPITALS], *job.words])
     typed = sorted({*likely, *map(str.capitalize, likely), *job.words, *in_capitals})
-    files = [job.path(".txt"), job.path(".elasticsearch.txt")]
-    with open_output(files[0]) as solr_rules, open_output(files[1]) as elastic_rules:
+    suffixes = ".txt", ".elasticsearch.txt"
+    files, drafts = list(map(job.path, suffixes)), list(map(job.draft, suffixes))
+    with open_output(drafts[0]) as solr_rules, open_output(drafts[1]) as elastic_rules:
         for word, ours in _changes(job, typed):
             solr_rules.write(f"{word}\t{ours}\n".encode())
             if "," not in word + ours and "=>" not in word + ours:

@@ -10,6 +10,7 @@ from morphloom import __version__
 from morphloom.archive.reader import Archive, ArchiveError
 from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.files import PathLike, open_output
+from morphloom.files import digest_file as digest_file
 
 PACK_FILE = "pack.toml"
 PACKAGE = os.path.dirname(os.path.dirname(__file__))
@@ -51,9 +52,10 @@ def open_archive(language: PathLike) -> Archive:
     """`language` is a built-in name, a pack folder or a FAR."""
     folder = find_pack(language)
     if folder is None:
-        return _open_file(language)
+        return _open_file(language).made_from([language])
     path = _place(folder, _short_name(folder))
-    return _open_if_fresh(path, folder) or _build(path, folder, lambda: _build_pack(folder))
+    archive = _open_if_fresh(path, folder) or _build(path, folder, lambda: _build_pack(folder))
+    return archive.made_from(os.path.join(folder, name) for name in archive.manifest["sources"])
 
 
 def _open_file(path: PathLike) -> Archive:
@@ -114,13 +116,6 @@ def code_version() -> str:
 def _short_name(text: str) -> str:
     data = text.encode(errors="replace")
     return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
-
-
-def digest_file(path: PathLike) -> str:
-    from hashlib import file_digest  # slow to import
-
-    with open(path, "rb") as stream:
-        return file_digest(stream, "sha256").hexdigest()
 
 
 def _open_if_fresh(path: str, folder: str | None) -> Archive | None:

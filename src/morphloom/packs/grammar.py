@@ -8,6 +8,7 @@ from morphloom.archive.layout import VOCABULARY_PREFIX
 from morphloom.archive.reader import Archive
 from morphloom.errors import UsageError
 from morphloom.files import PathLike, open_output
+from morphloom.guard import guarded
 from morphloom.packs.cache import cache_folder, code_version, open_archive
 from morphloom.runtime.rule import Rule
 
@@ -54,7 +55,7 @@ class Grammar(Mapping[str, Rule]):
             from morphloom.packs.builder import with_acceptors
 
             data = with_acceptors(self.archive)
-        with open_output(path) as stream:
+        with guarded(self.archive.sources), open_output(path) as stream:
             stream.write(data)
 
 
@@ -87,7 +88,7 @@ def compile_file(source: PathLike, *, indir: PathLike = "", **options: Any) -> G
     chosen = choose(indir=Path(indir), **options)
     compiled = compile_grammars([Path(locate(source, indir))], chosen, rule_store())
     data = assemble(compiled.fsts, compiled.generated_symbols, {"morphloom": __version__}, arc_type=chosen.arc_type)
-    return Grammar(Archive(data, os.fspath(source)))
+    return Grammar(Archive(data, os.fspath(source)).made_from(compiled.sources))
 
 
 def locate(source: PathLike, indir: PathLike) -> PathLike:

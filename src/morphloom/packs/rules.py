@@ -8,7 +8,7 @@ from morphloom.archive.fst_format import FST_MAGIC
 from morphloom.archive.layout import VOCABULARY_PREFIX
 from morphloom.archive.reader import Archive, map_file, reporting_damage
 from morphloom.errors import MorphloomError, UsageError, suggest
-from morphloom.files import COMPRESSED, PathLike, open_input, read_text
+from morphloom.files import PathLike, compression, open_input, read_text
 from morphloom.packs.cache import find_pack
 from morphloom.packs.grammar import compile
 from morphloom.packs.vocabularies import Vocabularies, open_folding
@@ -30,7 +30,8 @@ def is_single_fst(source: PathLike) -> bool:
     """An OpenFst binary or AT&T text, as opposed to something that holds rules by name."""
     if find_pack(source) is not None:
         return False
-    if any(os.fspath(source).removesuffix(codec).endswith(SINGLE_FST_SUFFIXES) for codec in COMPRESSED):
+    name = os.path.splitext(source)[0] if compression(source) else os.fspath(source)
+    if name.lower().endswith(SINGLE_FST_SUFFIXES):
         return True
     start = _first_bytes(source)
     return start.startswith((FST_MAGIC, *FOREIGN_BINARIES)) or bool(re.match(rb"[0-9]+[\t ]", start))
@@ -70,7 +71,7 @@ def load_rule(
             raise MorphloomError(f"{source} is another tool's binary. Turn it into AT&T text with {converter}.")
     if start != FST_MAGIC:
         data, tables = parse_att(read_text(source), os.fspath(source), tables)
-    elif os.fspath(source).endswith(COMPRESSED):
+    elif compression(source):
         with open_input(source) as stream:
             data = stream.read()
     return Rule(data or map_file(source), os.fspath(source), None, labels, inverse, tags, tables)

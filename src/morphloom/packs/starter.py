@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from morphloom.errors import MorphloomError
-from morphloom.files import PathLike, open_output, read_text
+from morphloom.files import PathLike, open_output, read_text, require_local
 from morphloom.packs.cache import GRAMMARS
 
 STARTER = Path(GRAMMARS, "common", "starter")
@@ -12,6 +12,7 @@ STARTER = Path(GRAMMARS, "common", "starter")
 
 def new_pack(folder: PathLike) -> list[Path]:
     """Fills a new or empty folder, after which the language is named. Returns the files."""
+    require_local(folder)
     folder = Path(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise MorphloomError(f"{folder} exists, and is not an empty folder. Choose another name.")

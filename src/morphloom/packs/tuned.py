@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from morphloom.archive.writer import assemble
 from morphloom.errors import UsageError
 from morphloom.files import PathLike, open_output
+from morphloom.guard import guarded
 from morphloom.packs.language import Language
 from morphloom.packs.overrides import overridden
 
@@ -27,7 +28,7 @@ def save_settings(language: Language, settings: Settings, path: PathLike) -> Non
     """`settings` holds numbers by task and dotted name. Only the language's own preset changes."""
     check_target(path)
     data = _archive(language, settings) if os.fspath(path).endswith(".far") else _toml(language, settings).encode()
-    with open_output(path) as stream:
+    with guarded(language.archive.sources), open_output(path) as stream:
         stream.write(data)
 
 

@@ -1,5 +1,6 @@
 """Reads AT&T text, as OpenFst, HFST, foma and lttoolbox write it, and OpenFst's symbol tables in text."""
 
+import re
 import struct
 from collections import defaultdict
 from math import inf, isnan
@@ -46,9 +47,7 @@ def parse_att(text: str, name: str, tables: Tables = (None, None)) -> tuple[byte
     are_numbers = (
         all(map(str.isdecimal, symbols)) and not symbols <= known and bool(known or max(map(len, symbols)) > 1)
     )
-    epsilons = {table[0] for table in tables if table and 0 in table} or symbols.intersection(EPSILON_NAMES)
-    if len(epsilons) > 1:
-        epsilons.discard("ε")  # then it is the Greek letter
+    epsilons = {table[0] for table in tables if table and 0 in table} or _epsilons(symbols, text)
     names = dict(enumerate(sorted(symbols - epsilons), 1))
     labels = {symbol: int(symbol) for symbol in symbols} if are_numbers else dict.fromkeys(epsilons, 0)
     if not are_numbers:
@@ -91,6 +90,21 @@ def parse_att(text: str, name: str, tables: Tables = (None, None)) -> tuple[byte
     for state in range(len(states)):
         fields += [STATE.pack(finals.get(state, inf), len(leaving[state])), *leaving[state]]
     return b"".join(fields), tables
+
+
+def _epsilons(symbols: set[str], text: str) -> set[str]:
+    """ε is the Greek letter beside another name for epsilon, and in HFST's layout or among other Greek letters.
+
+    lt-print, whose epsilon it is, ends each arc with a tab.
+    """
+    names = symbols.intersection(EPSILON_NAMES)
+    if own := names - {"ε", "<>"} or names - {"ε"}:
+        return own
+    if names and not re.search(r"\t[0-9.-]+\t$", text, re.MULTILINE):
+        is_from_hfst = re.search(r"\tε\t.*[0-9]\.[0-9]{6}$", text, re.MULTILINE)
+        if is_from_hfst or any(re.fullmatch("[Ά-ώἀ-ῼ]", symbol) for symbol in symbols - names):
+            return set()
+    return names
 
 
 def _fits_an_acceptor(cells: list[str]) -> bool:

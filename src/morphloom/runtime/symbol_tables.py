@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from morphloom.errors import MorphloomError
 
 SymbolTable = Mapping[int, str]
-EPSILON_NAMES = ("@0@", "@_EPSILON_SYMBOL_@", "<eps>", "<epsilon>", "ε")
+EPSILON_NAMES = ("@0@", "@_EPSILON_SYMBOL_@", "<eps>", "<epsilon>", "<>", "ε")
 WILDCARDS = ("@_IDENTITY_SYMBOL_@", "@_UNKNOWN_SYMBOL_@")
 _ESCAPED = {"<space>": " ", "<SPACE>": " ", "@_SPACE_@": " ", "@_TAB_@": "\t", "@_COLON_@": ":"}
 

@@ -1,6 +1,7 @@
 """Everything that `prepare` and `stats` can be told."""
 
-from collections.abc import Collection, Sequence
+import os
+from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import dataclass
 
 from morphloom.corpus.preparation.documents import Files, listed
@@ -8,6 +9,29 @@ from morphloom.corpus.preparation.reading import Layout, layout_of
 from morphloom.errors import UsageError
 from morphloom.files import PathLike
 from morphloom.vocabulary.word_list import WordSource
+
+SIDES = {"train": "target", "dev": "dev_target", "test": "test_target"}
+CORPUS_OPTIONS = (*SIDES, *SIDES.values(), "monolingual")
+
+
+def _difference(source: PathLike, target: PathLike) -> tuple[str, ...]:
+    """`de` and `en`, for news.de.gz and news.en.gz."""
+    names = [os.fspath(source), os.fspath(target)]
+    for _ in ("start", "end"):
+        names = [name[len(os.path.commonprefix(names)) :][::-1] for name in names]
+    return tuple(names)
+
+
+def _paired(sources: Files, targets: Files) -> list[list[PathLike]]:
+    """A glob or a set has no order of its own, so its files are paired by name where their names match."""
+    given = [
+        sorted(listed(side), key=os.fspath) if isinstance(side, Set) else listed(side) for side in (sources, targets)
+    ]
+    if isinstance(sources, Iterator | Set) or isinstance(targets, Iterator | Set):
+        by_name = [sorted(side, key=os.fspath) for side in given]
+        if len(set(map(_difference, *by_name))) == 1:
+            return by_name
+    return given
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +71,11 @@ class Options:
     threads: int | None = None
 
     def __post_init__(self) -> None:
+        for sides in SIDES.items():  # into lists, since an iterator can be read only once
+            for name, files in zip(sides, _paired(*(getattr(self, side) for side in sides)), strict=True):
+                object.__setattr__(self, name, files)
+        object.__setattr__(self, "monolingual", listed(self.monolingual))
+        object.__setattr__(self, "skip", [self.skip] if isinstance(self.skip, str) else list(self.skip))
         faults = {
             "give the training text with --train.": not self.train,
             "give --dev or --dev-size, not both.": self.dev and self.dev_size,
@@ -72,5 +101,4 @@ class Options:
 
     @property
     def inputs(self) -> list[PathLike]:
-        parts = self.train, self.target, self.dev, self.dev_target, self.test, self.test_target, self.monolingual
-        return [path for files in parts for path in listed(files)]
+        return [path for name in CORPUS_OPTIONS for path in getattr(self, name)]

@@ -124,7 +124,7 @@ def _figure(caption: str, chart: Any, number: int) -> str:
     chart.uuid = str(number)  # a random one would make every run's report differ
     layout = {"width": 560, "height": 350, "legend_at_bottom": True, "legend_at_bottom_columns": 4, "margin": 20}
     drawing = chart.render_tree(style=STYLE, js=[], **layout)
-    for parent in drawing.iter():  # they hold settings for a script, and the day's date
+    for parent in list(drawing.iter("*")):  # they hold settings for a script, and the day's date
         parent[:] = [child for child in parent if isinstance(child.tag, str) and child.tag not in ("script", "title")]
     svg = pygal.etree.etree.tostring(drawing, encoding="unicode", method="html")
     return f'<figure role="img" aria-label="{caption}"><figcaption>{caption}</figcaption>{svg}</figure>'
