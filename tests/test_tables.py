@@ -49,6 +49,7 @@ def pairs_in(path, **layout):
         "carry 2000\nwalk\t40\n",
         "   2000 carry\n     40 walk\n",
         "My roots\n\nCount,Word\n2000,carry\n40,walk\n",
+        "```\nlemma\tform\tcount\tnotes\n\tcarry\t2000\tx\nwalk\twalk\t40\n\tTotal\t2040\n```\n",
         "c[0x61]rry\t2000\rwalk\t40",
     ],
 )
@@ -63,6 +64,8 @@ def test_a_vocabulary_table(saved, text):
         ("carry\t5\nwalk\t-5\n", "line 2"),
         ("carry\t5\nwalk\tNaN\n", "line 2"),
         ("carry\t5\nwent,go\n", "line 2.*tab"),
+        ("carry\t5\nwalk\t#DIV/0!\n", "line 2"),
+        ("form,lemma\n,go\n", "line 2: form is empty"),
         ("went go\nsang sing\n", "tab"),
         ("bake, carry, walk\n", "row of its own"),
     ],
@@ -112,10 +115,21 @@ def test_a_hunspell_dictionary(saved, name):
 
 
 @pytest.mark.parametrize(
-    "text", ["word,rank,count\nHaus,1,2\nTür,2,1\n", 'Haus;2;"a note\nof 2 lines"\nTür;1;\n', "Haus\t2\rTür\t1\r"]
+    "text",
+    [
+        "word,rank,count\nHaus,1,2\nTür,2,1\n",
+        'Haus;2;"a note\nof 2 lines"\nTür;1;\n',
+        "Haus\t2\rTür\t1\r",
+        'Haus\t2\t"a\nb"\nTür\t1\n',
+    ],
 )
 def test_the_right_column_is_the_count(saved, text):
     assert load_word_list(saved(text)) == COUNTED
+
+
+def test_a_bad_count_below_a_header_is_no_heading(saved):
+    with pytest.raises(MorphloomError, match="line 2"):
+        load_word_list(saved("word\tcount\nHaus\tabout 12\nTür\t3\nBoot\t1\n"))
 
 
 def test_words_and_counts_from_python():
@@ -187,7 +201,7 @@ def test_what_a_csv_library_writes_is_read_back(saved, monkeypatch, separator):
 @pytest.mark.parametrize("end", ["\n", "\r", "\r\n"])
 def test_nested_fields_with_any_line_end(run, toy_far, saved, end):
     rows = f'{{"t": {{"de": "Haustür", "en": "door"}}}}{end}{{"t.de": "Ja, gut.", "t": {{"en": "Yes, good."}}}}{end}'
-    assert pairs_in(saved(rows, "a.jsonl"), fields=("t.de", "t.en")) == PAIRS
+    assert pairs_in(saved(rows + end, "a.jsonl"), fields=("t.de", "t.en")) == PAIRS
     assert run("segment", toy_far, "--field", "t.de", stdin=rows).text == rows.replace("Haustür", "Haus@@ tür")
     assert "t.de" in run("segment", toy_far, "--field", "de", stdin=rows, status=1).errors
 

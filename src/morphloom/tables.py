@@ -7,8 +7,8 @@ import csv
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
-from math import isfinite
+from itertools import chain, islice
+from math import isclose, isfinite
 
 from morphloom.errors import MorphloomError
 from morphloom.files import PathLike, read_text
@@ -34,11 +34,18 @@ def with_code_points(text: str) -> str:
 
 
 def without_comments(text: str, *, after_cells: bool = False) -> str:
-    """Blanks the lines that begin with `#`, and Excel's `sep=;`. With `after_cells`, a comment may end a row too."""
+    """Blanks lines that begin with `#`, Excel's `sep=;` and Markdown's fences.
+
+    With `after_cells`, a comment may end a row too. A spreadsheet's error, such as `#N/A`, is no comment there.
+    """
     text = re.sub(r"\Asep=.\n", "\n", text[:6]) + text[6:]
+    if "```" in text:
+        text = re.sub(r"(?m)^```\w*$", "", text)
     if "#" not in text:
         return text
-    return re.sub(r"#(?<![^\s\ufeff]#).*" if after_cells else r"(?m)^[ \ufeff]*#.*", "", text)
+    return re.sub(
+        r"#(?<![^\s\ufeff]#)(?!(?<=\t#)(?:N/A|[A-Z/0]+[!?])).*" if after_cells else r"(?m)^[ \ufeff]*#.*", "", text
+    )
 
 
 def find_separator(text: str, candidates: str = "\t;, ") -> str:
@@ -70,7 +77,7 @@ def split_rows(text: str, separator: str) -> Iterator[Row]:
     lines = text.split("\n")
     if separator == "\t" and not re.search(r'[^\S\t\n]|["\ufeff]', text):
         return ((number, line.split("\t")) for number, line in enumerate(lines, 1) if line.strip())
-    if separator in ";," and '"' in text:
+    if separator != " " and '"' in text:
         _join_broken_cells(lines, separator)
     rows = ((number, split_row(line.strip(" \ufeff"), separator)) for number, line in enumerate(lines, 1))
     return (row for row in rows if any(row[1]))
@@ -80,15 +87,20 @@ def _join_broken_cells(lines: list[str], separator: str) -> None:
     """A spreadsheet quotes a cell that holds a line break. Its later lines are left blank, to keep the numbering."""
     for start, line in enumerate(lines):
         if line.count('"') % 2 and not _quoted_cells(line, separator):
+            if separator == "\t" and line.count("\t") == 1:
+                continue  # a word and its count, where a quotation mark may belong to the word
             later = range(start + 1, min(start + MAX_LINES_IN_CELL, len(lines)))
             end = next((at + 1 for at in later if lines[at].count('"') % 2), None)
-            if end and _quoted_cells(joined := " ".join(lines[start:end]), separator):
+            if end and len(_quoted_cells(joined := " ".join(lines[start:end]), separator) or ()) > 1:
                 lines[start:end] = [joined, *[""] * (end - start - 1)]
 
 
-def read_pack_table(path: PathLike, *, composed: bool = True, spaces_separate: bool = False) -> Iterator[Row]:
+def read_pack_table(
+    path: PathLike, titles: Sequence[Sequence[str]] = (), *, composed: bool = True, spaces_separate: bool = False
+) -> Iterator[Row]:
     """Rows without their empty cells, and with code points spelt out. `composed` asks for NFC.
 
+    If a header names the first of `titles` and another, the columns come in that order.
     A row may have one cell, so a comma or a semicolon separates only if most rows have it, or words flank it.
     """
     text = without_comments(read_text(path), after_cells=True)
@@ -102,7 +114,29 @@ def read_pack_table(path: PathLike, *, composed: bool = True, spaces_separate: b
     rows = split_rows(unicodedata.normalize("NFC", text) if composed else text, separator)
     if "[0x" in text:
         rows = ((number, [*map(with_code_points, cells)]) for number, cells in rows)
+    if titles:
+        rows = _in_order(rows, titles, str(path))
     return (row if all(row[1]) else (row[0], [*filter(None, row[1])]) for row in rows)
+
+
+def _in_order(rows: Iterator[Row], titles: Sequence[Sequence[str]], name: str) -> Iterator[Row]:
+    """Drops the header and what stands above it. Other columns are kept unless the last of `titles` is there."""
+
+    def arranged(row: Row) -> Row:
+        number, cells = row[0], row[1] + [""] * len(header)
+        if not cells[columns[0]]:
+            raise MorphloomError(f"{name}, line {number}: {header[columns[0]]} is empty. Fill it in or remove the row.")
+        return number, [cells[column] for column in columns]
+
+    first = list(islice(rows, MAX_HEADING_ROWS))
+    for at, (_, header) in enumerate(first, 1):
+        titled = [titled_column(header, names) for names in titles]
+        columns = [column for column in titled if column is not None]
+        if titled[0] is not None and len(columns) > 1 and not any(map(is_number, header)):
+            if titled[-1] is None:
+                columns += [column for column, title in enumerate(header) if title and column not in columns]
+            return map(arranged, chain(first[at:], rows))
+    return chain(first, rows)
 
 
 def stream_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:
@@ -124,21 +158,29 @@ def heading_length(rows: Iterable[Sequence[str]], is_header: Callable[[Sequence[
 
     A title is known by the header below it, or by having one cell and a blank row below it.
     """
-    title_end, has_data, follows_gap = 0, False, False
+    title_end = widest = 0
     for at, cells in enumerate(islice(rows, MAX_HEADING_ROWS), 1):
         filled = sum(map(bool, cells))
-        if filled and (follows_gap or not has_data) and is_header(cells):
+        if filled and (widest < 2 or widest < filled) and is_header(cells):
             return at
-        if not filled and not has_data:
+        if not filled and widest < 2:
             title_end = at
-        has_data, follows_gap = has_data or filled > 1, not filled
-    return title_end if has_data else 0
+        widest = max(widest, filled)
+    return title_end if widest > 1 else 0
 
 
 def titled_column(cells: Sequence[str], titles: Iterable[str]) -> int | None:
     """Where a header has the first of `titles` that it has at all."""
     header = [cell.lower() for cell in cells]
     return next((header.index(title) for title in titles if title in header), None)
+
+
+def is_total(word: str, count: float | None, counts: Iterable[float | None]) -> bool:
+    """Whether a table's last row only adds up the others. `counts` are those of every row."""
+    if word.lower() not in ("total", "sum") or not count:
+        return False
+    filled = list(filter(None, counts))
+    return len(filled) > 2 and isclose(2 * count, sum(filled))
 
 
 def is_number(cell: str) -> bool:

@@ -1,9 +1,8 @@
 """A pack's own vocabularies, from its tables and from wordfreq."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +11,16 @@ from morphloom.runtime.kernel import Folding
 from morphloom.tables import (
     COUNT_TITLES,
     LEMMA_TITLES,
-    MAX_HEADING_ROWS,
     WORD_TITLES,
-    Row,
     is_number,
+    is_total,
     read_counts,
     read_pack_table,
-    titled_column,
 )
 from morphloom.vocabulary.entries import BILLION, Entries, fold_entries
 from morphloom.vocabulary.word_list import WordList
 
-FAILED_COUNTS = ("NaN", "N/A", "NULL")
+FAILED_COUNTS = ("NaN", "N/A", "n/a", "NULL")
 
 
 def default_entries(settings: Mapping[str, Any], tables: Sequence[Path], folding: Folding, as_bytes: bool) -> Entries:
@@ -49,14 +46,14 @@ def read_table(path: Path) -> list[tuple[str, str, float | None]]:
     """Rows of a form, then optionally its lemma, then optionally a count."""
     rows: list[tuple[str, str, float | None]] = []
     marked: dict[int, tuple[int, str]] = {}  # counts that are not whole numbers are read together
-    for number, cells in _in_order(read_pack_table(path)):
+    for number, cells in read_pack_table(path, (WORD_TITLES, LEMMA_TITLES, COUNT_TITLES)):
         if len(cells) == 1 and not cells[0].isalpha():
             cells = _unseparated(cells[0], f"{path}, line {number}")
         count, last = None, cells[-1]
         if len(cells) > 1:
             if last.isdecimal() and len(last) < 19:
                 count = float(cells.pop())
-            elif is_number(last) or last in FAILED_COUNTS:
+            elif is_number(last) or last in FAILED_COUNTS or last[0] == "#":
                 marked[len(rows)] = number, cells.pop()
             elif cells[0].isdecimal():
                 count = float(cells.pop(0))
@@ -70,19 +67,7 @@ def read_table(path: Path) -> list[tuple[str, str, float | None]]:
         rows[index] = *rows[index][:2], count
     if 2 * len(spaced := [form for form, _, _ in rows if " " in form]) > len(rows):
         raise MorphloomError(f"{path}: {spaced[0][:60]!r} is not one word. Put a tab between a form and its lemma.")
-    return rows
-
-
-def _in_order(rows: Iterator[Row]) -> Iterator[Row]:
-    """Drops a header and the title above it, and puts the columns that it names in the usual order."""
-    first = list(islice(rows, MAX_HEADING_ROWS))
-    for at, (_, cells) in enumerate(first):
-        titled = (titled_column(cells, titles) for titles in (WORD_TITLES, LEMMA_TITLES, COUNT_TITLES))
-        columns = [column for column in titled if column is not None]
-        if len(columns) == len(cells) > 1:
-            body = chain(first[at + 1 :], rows)
-            return ((n, [row[c] for c in columns] if len(row) == len(columns) else row) for n, row in body)
-    return chain(first, rows)
+    return rows[:-1] if rows and is_total(*rows[-1][::2], (count for _, _, count in rows)) else rows
 
 
 def _unseparated(cell: str, place: str) -> list[str]:

@@ -17,6 +17,7 @@ from morphloom.tables import (
     Row,
     find_separator,
     is_number,
+    is_total,
     read_counts,
     split_rows,
     titled_column,
@@ -70,12 +71,13 @@ def parse_word_list(text: str, name: str, every_cell: bool = False) -> WordList:
     if every_cell:
         return _checked(_every_cell(rows, name), name)
     is_ragged = len({len(cells) for _, cells in rows[:SAMPLE_ROWS]} - {1}) > 1
-    rows = _titled_columns(rows)
+    if header := _header(rows):
+        rows = _titled_columns(rows, *header)
     rows = [(number, cells if all(cells) else [*filter(None, cells)]) for number, cells in rows]
     is_counted = [len(cells) > 1 and any(map(is_number, cells)) for _, cells in rows[:SAMPLE_ROWS]]
     first = is_counted.index(True) if any(is_counted[: MAX_HEADING_LINES + 1]) else 0
     if any(is_counted) and 2 * sum(is_counted) >= len(is_counted) - first:
-        return _checked(_counted(rows, name), name)
+        return _checked(_counted(rows, name, 0 if header else MAX_HEADING_LINES), name)
     if separator == " ":
         entries = [" ".join(cells) for _, cells in rows]
     elif len(rows) == 1 or text.count(f"{separator} ") > len(rows) + 1 or (is_ragged and separator != "\t"):
@@ -110,16 +112,14 @@ def _header(rows: list[Row]) -> tuple[int, int, int] | None:
     """The row that names a column of words and one of counts, and those columns."""
     for at, (_, cells) in enumerate(rows[: MAX_HEADING_LINES + 1]):
         word, count = titled_column(cells, WORD_TITLES), titled_column(cells, COUNT_TITLES)
-        if word is not None and count is not None and any(map(is_number, rows[min(at + 1, len(rows) - 1)][1])):
+        below = (cell for _, later in rows[at + 1 : at + SAMPLE_ROWS] for cell in later)
+        if word is not None and count is not None and any(map(is_number, below)):
             return at, word, count
     return None
 
 
-def _titled_columns(rows: list[Row]) -> list[Row]:
+def _titled_columns(rows: list[Row], at: int, word: int, count: int) -> list[Row]:
     """In a wide table, the first number after the word may be a rank or a year."""
-    if not (header := _header(rows)):
-        return rows
-    at, word, count = header
     if len(rows[at][1]) == 2:
         return rows[at + 1 :]
     picked = (
@@ -151,12 +151,12 @@ def _checked(listed: WordList, name: str) -> WordList:
         raise MorphloomError(f"{name} lists no words. Give one word a line, with or without a count.")
     if len(counts) >= MIN_NUMBERED_ROWS and counts[0] <= 1 and all(b == a + 1 for a, b in pairwise(counts)):
         return WordList(words, [1.0] * len(words))  # ranks or the labels of a symbol table
-    if words[-1].lower() in ("total", "sum") and 2 * counts[-1] == sum(counts) and len(words) > 2:
+    if is_total(words[-1], counts[-1], counts):
         return WordList(words[:-1], counts[:-1])
     return listed
 
 
-def _counted(rows: list[Row], name: str) -> WordList:
+def _counted(rows: list[Row], name: str, heading_lines: int) -> WordList:
     """The word is the first column of text. Its count is the first number after it, or else the one before it."""
     sample = [cells for _, cells in rows[:SAMPLE_ROWS] if len(cells) > 1 and any(map(is_number, cells))]
     starts = [next((at for at, cell in enumerate(cells) if not is_number(cell)), 0) for cells in sample]
@@ -170,7 +170,7 @@ def _counted(rows: list[Row], name: str) -> WordList:
         if count is not None and len(cells) > column:
             words.append(cells[column])
             written.append((number, count))
-        elif not words and index < MAX_HEADING_LINES and not _is_entry(cells, places):
+        elif not words and index < heading_lines and not _is_entry(cells, places):
             continue  # a title or a header
         elif len(cells) > 1 or " " in cells[0]:
             raise MorphloomError(

@@ -50,7 +50,11 @@ def read_pairs(source: PathLike, target: PathLike | None, layout: Layout, encodi
     elif layout.fields:
         for block in blocks:
             sides = [plain_lines(Selection(field=name).extract(block)) for name in layout.fields]
-            yield Pairs(sides[0], sides[1] if len(sides) > 1 else None)
+            if len(sides) == 1:
+                yield Pairs(sides[0], None)
+            else:  # a blank line is no pair
+                lines = block.data.split(block.row_end().encode())
+                yield Pairs(sides[0], sides[1]).where([line.strip() for line in lines[: len(sides[0])]])
     elif first := next(blocks, None):
         if CSV_NAME.search(os.fspath(source)):
             yield from read_csv(first, blocks, layout.columns)

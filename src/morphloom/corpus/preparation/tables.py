@@ -70,11 +70,12 @@ def _tabulated(block: Block, columns: tuple[int, ...]) -> Pairs:
 def _heading_length(data: bytes, source: str, columns: tuple[int, ...]) -> int:
     lines = data.split(b"\n", MAX_HEADING_ROWS)[:-1]
     rows = [split_row(line.decode().lower(), "\t") for line in lines]
-    chosen = columns if len(columns) > 1 else ()
 
     def is_header(cells: Sequence[str]) -> bool:
-        titles = [cell for column, cell in enumerate(cells, 1) if cell and (column in chosen or not chosen)]
-        return len(cells) > 1 and len(titles) > (len(columns) != 1) and _are_titles(titles)
+        titles = [cell for column, cell in enumerate(cells, 1) if cell and (column in columns or not columns)]
+        if len(columns) == 1 and titles and re.fullmatch("[a-z]{2}", titles[0]):  # `de` is a title beside `en`
+            titles = [*filter(None, cells)]
+        return len(titles) > (len(columns) != 1) and _are_titles(titles)
 
     length = heading_length(rows, is_header)
     if length and not columns and re.fullmatch(f"{ENGLISH_TITLE.pattern}|target|tgt|trg", rows[length - 1][0]):
