@@ -21,3 +21,5 @@ def test_evaluate_tune_and_explain(toy_far, tmp_path):
     tuning = morphloom.tune(toy_far, tmp_path.glob("*.tsv"), only="weights.*", importance=iter([2]))
     assert tuning.reports[0].fitted.after == 1
     assert morphloom.explain(toy_far, "Haustür").result == "Haus|tür"
+    with pytest.raises(morphloom.MorphloomError, match="one word"):
+        morphloom.explain(toy_far, None)

@@ -85,6 +85,8 @@ def choose_task(language: Language, task: str | None) -> str:
 
 
 def checked_word(word: str) -> str:
+    if not isinstance(word, str):
+        raise UsageError(f"give one word as a string, not {repr(word)[:80]}.")
     if len(word.split()) != 1 or any(0xD800 <= ord(character) < 0xE000 for character in word):
         raise UsageError(f"give one word, in UTF-8, not {word[:80]!r}.")
     return word.strip()
