@@ -149,6 +149,24 @@ def test_prepare_pairs_the_files_of_globs(here):
     assert morphloom.stats("toy.far", train=here.glob("c/*.de"))["steps"][0]["train"]["sentences"] == 8
 
 
+def test_prepare_keeps_a_loaded_languages_word_lists(here):
+    write_files(here, {"keep.csv": "Rathaus,Hausboot\n"})
+    for language, options in [
+        (morphloom.load("toy.far", protect="keep.csv"), {}),
+        ("toy.far", {"protect": "keep.csv"}),
+    ]:
+        morphloom.prepare(language, "p", train="pairs.tsv", **options)
+        assert (here / "p/train.src").read_text() == "Hausboot Rat\nRathaus\n"
+    with pytest.raises(MorphloomError, match="a recipe chooses"):
+        morphloom.stats(morphloom.load("toy.far", preset="paper"), train="pairs.tsv")
+
+
+def test_the_report_is_the_same_without_lxml(here, run):
+    pytest.importorskip("lxml")
+    command = "stats", "toy.far", "pairs.tsv", "--test", "held.tsv", "--format", "html"
+    assert run(*command).text == run(*command, env=os.environ | {"NO_LXML": "1"}).text
+
+
 def test_export_replaces_only_its_own_files(here):
     morphloom.export_language("toy.far", "hfst", "out")
     morphloom.export_language("toy.far", "foma", "out")

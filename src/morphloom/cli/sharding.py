@@ -138,7 +138,7 @@ def _run(job: CommandJob, sources: list[Place], folder: Place, scheduler: str | 
     with Progress("", len(due), unit="shard") as progress:
         for _ in finished:
             progress.advance()
-    shards.remove_drafts(planned)
+    shards.remove_drafts(due)
     print(f"morphloom: {len(due)} shards written, {len(planned) - len(due)} already finished", file=sys.stderr)
     return planned
 

@@ -85,7 +85,7 @@ class Place(NamedTuple):
 
     def files(self) -> list["Place"]:
         """This file, or those in this folder or glob, sorted and without the hidden ones."""
-        if self.is_file():
+        if self.is_file() or (self.is_local and self.exists() and not self.is_folder()):  # or a pipe
             return [self]
         if "*" not in self.path and self.is_folder():
             root, found = self.path.rstrip("/"), self._ask("find")

@@ -17,7 +17,7 @@ from morphloom.guard import check_output, guarded
 
 Job = Callable[[str, str], None]  # from a local input file to a local output file
 
-RECORDS, DRAFTS = ".morphloom", ".drafts"
+RECORDS = ".morphloom"
 
 
 class Record(NamedTuple):
@@ -45,7 +45,7 @@ class Shard(NamedTuple):
 
     @property
     def drafts(self) -> Place:
-        return self.folder / RECORDS / DRAFTS
+        return self.folder / RECORDS / f"{self.name}.drafts"
 
     def work(self) -> str:
         return sha256(repr((self.job_digest, self.source.version())).encode()).hexdigest()
@@ -123,8 +123,9 @@ def run_shard(job: Job, shard: Shard) -> None:
 
 
 def remove_drafts(shards: Sequence[Shard]) -> None:
-    """Deletes what killed workers left half written."""
-    shards[0].drafts.remove(recursive=True)
+    """Deletes what killed workers left half written. Other runs may be writing other shards into the folder."""
+    for shard in shards:
+        shard.drafts.remove(recursive=True)
 
 
 def remove_outputs(shards: Sequence[Shard]) -> None:

@@ -19,10 +19,9 @@ from morphloom.corpus.preparation.survey import Survey
 from morphloom.corpus.preparation.tokens import Changes, Counts, Trace, changes_between, rewritten
 from morphloom.corpus.preparation.treatment import SURPLUS_SPACE, Treatment
 from morphloom.corpus.streams import default_threads
-from morphloom.errors import MorphloomError
+from morphloom.errors import MorphloomError, UsageError
 from morphloom.files import STANDARD_STREAM, PathLike
-from morphloom.packs.cache import open_archive
-from morphloom.packs.language import Language
+from morphloom.packs.language import Language, as_language
 from morphloom.packs.tokenizer import english_tokenizer
 from morphloom.runtime.kernel import TokenCounter
 from morphloom.vocabulary.word_list import load_word_list
@@ -31,7 +30,9 @@ TRAIN = "train"
 
 
 def _steps(language: Language | PathLike, options: Options) -> Steps:
-    archive = language.archive if isinstance(language, Language) else open_archive(language)
+    archive, own_vocab, own_protect, preset, settings = as_language(language).__reduce__()[1]
+    if preset != "default" or settings:
+        raise UsageError("a recipe chooses each step's preset and settings. Give them there, and not to `load`.")
     recipe = adapted(
         find_recipe(archive, options.recipe),
         skip=options.skip,
@@ -41,8 +42,8 @@ def _steps(language: Language | PathLike, options: Options) -> Steps:
         escape=options.escape,
     )
     protect, vocab = (
-        None if words is None else load_word_list(words, options.vocab_encoding)
-        for words in (options.protect, options.vocab)
+        own if words is None else load_word_list(words, options.vocab_encoding, every_cell=every_cell)
+        for words, own, every_cell in ((options.protect, own_protect, True), (options.vocab, own_vocab, False))
     )
     return Steps(archive, recipe, protect, vocab)
 

@@ -49,6 +49,7 @@ STYLE = Style(
     title_font_size=14,
 )
 LONGEST_WORD = 200
+LXML_ADDITION = ' xmlns:xlink="http://www.w3.org/1999/xlink"'  # pygal uses lxml where it is installed
 
 
 def report(figures: Figures) -> str:
@@ -127,4 +128,5 @@ def _figure(caption: str, chart: Any, number: int) -> str:
     for parent in list(drawing.iter("*")):  # they hold settings for a script, and the day's date
         parent[:] = [child for child in parent if isinstance(child.tag, str) and child.tag not in ("script", "title")]
     svg = pygal.etree.etree.tostring(drawing, encoding="unicode", method="html")
+    svg = svg.replace(LXML_ADDITION, "", 1)
     return f'<figure role="img" aria-label="{caption}"><figcaption>{caption}</figcaption>{svg}</figure>'
