@@ -1,7 +1,7 @@
 """Learns grammars/LANG/lexicon from wordfreq, a dictionary and the pack's own grammar.
 
-pip install --no-deps bengalianalyzer==0.0.109 simplemma==2.0.0
-python scripts/indic_lexicon.py bn
+pip install --no-deps simplemma==1.2.0  # for Hindi
+python scripts/indic_lexicon.py hi
 
 wordfreq lists inflected forms among the rest. The pack's `candidates` preset gives every reading of each word, and an
 entry is kept if its paradigm is attested or the dictionary speaks for it.
@@ -9,22 +9,25 @@ Run this again after a change to the suffixes.
 """
 
 import argparse
-import csv
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache
-from importlib.metadata import distribution
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import NamedTuple
 
 import regex
 import wordfreq
+from attribution import SHARE_ALIKE, WORDFREQ, Source, header
 
 import morphloom
+from morphloom.vocabulary.defaults import read_table
 
 GRAMMARS = Path(__file__).parent.parent / "grammars"
 BILLION = 1e9
+SIMPLEMMA_VERSION = "1.2.0"
+SIMPLEMMA = Source(f"Wiktionary and UniMorph, by way of Adrien Barbaresi's simplemma {SIMPLEMMA_VERSION}", SHARE_ALIKE)
 FINAL_VOWEL = regex.compile(r"(या|\p{M}|[\p{InSC=Vowel_Independent}])?$")
 OPEN_CLASSES = {"stem": "stems.tsv", "verb": "verbs.tsv", "adjective": "adjectives.tsv"}
 
@@ -57,14 +60,17 @@ class Dictionary(NamedTuple):
 
 
 def bengali_dictionary(spell):
-    def rows(name):
-        path = distribution("bengalianalyzer").locate_file(f"bengali_analyzer/assets/{name}.csv")
-        return list(csv.reader(path.read_text(encoding="utf-8").splitlines()))
+    verbal_nouns = {spell(form) for form, _, _ in read_table(GRAMMARS / "bn/verbal_nouns.tsv")}
+    return Dictionary(verbal_nouns, verbal_nouns, additions=verbal_nouns)
 
-    words = rows("wordListPoS")
-    verbal_nouns = {word for word, *tags in words if spell("ক্রিয়াবিশেষ্য") in map(spell, tags)}
-    verbal_nouns |= {word for word, _ in rows("parent_verbs")}
-    return Dictionary({spell(word) for word, *_ in words}, set(map(spell, verbal_nouns)))
+
+def require_clean_simplemma():
+    installed = next((found.version for found in distributions(name="simplemma")), "none")
+    if installed != SIMPLEMMA_VERSION:
+        raise SystemExit(
+            f"The Hindi lexicon needs simplemma {SIMPLEMMA_VERSION}, but found {installed}. The list in 2.0 holds "
+            f"lemmas of a non-commercial treebank. Run: pip install --no-deps simplemma=={SIMPLEMMA_VERSION}"
+        )
 
 
 def hindi_dictionary(spell):
@@ -88,11 +94,21 @@ class Settings(NamedTuple):
     verb_evidence: float  # the least summed reliability of the endings of a root that the dictionary lacks
     min_count: float  # per billion words
     odds_against: dict[str, float]  # the prior, by the rival's word class
+    sources: tuple[Source, ...] = (WORDFREQ,)
 
 
 LANGUAGES = {
     "bn": Settings("Bengali", bengali_dictionary, 7, 0.68, 2.5, 40, {"stem": -3.7, "verb": -3.5}),
-    "hi": Settings("Devanagari", hindi_dictionary, 4, 0.5, 2.0, 0, {"stem": -4.4, "verb": -3.0, "adjective": -1.8}),
+    "hi": Settings(
+        "Devanagari",
+        hindi_dictionary,
+        4,
+        0.5,
+        2.0,
+        0,
+        {"stem": -4.4, "verb": -3.0, "adjective": -1.8},
+        (WORDFREQ, SIMPLEMMA),
+    ),
 }
 
 
@@ -280,9 +296,9 @@ class Paradigms:
                     entries.add(("adjective", word))
 
 
-def write(path, sizes):
+def write(path, sizes, sources):
     rows = [f"{root}\t{max(1, round(float(f'{size:.2g}')))}\n" for root, size in sorted(sizes.items())]
-    title = "# Counts per billion words. Learnt by scripts/indic_lexicon.py, from the sources in ../NOTICE.\n"
+    title = header("Counts per billion words.", "indic_lexicon.py", *sources)
     path.write_text(title + "".join(rows), encoding="utf-8")
 
 
@@ -321,8 +337,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("language", choices=LANGUAGES)
     code = parser.parse_args().language
+    if SIMPLEMMA in LANGUAGES[code].sources:
+        require_clean_simplemma()
     for role, table in learn(LANGUAGES[code], *read_sources(code)).items():
-        write(GRAMMARS / code / "lexicon" / OPEN_CLASSES[role], table)
+        write(GRAMMARS / code / "lexicon" / OPEN_CLASSES[role], table, LANGUAGES[code].sources)
 
 
 if __name__ == "__main__":

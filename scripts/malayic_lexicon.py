@@ -1,7 +1,7 @@
 """Regenerates the generated tables of grammars/malayic, and the families and words of grammars/id and grammars/ms.
 
 apt-get install hunspell
-apt-get download hunspell-id=1:25.2.3-1  # Debian 13
+apt-get download hunspell-id=1:7.5.0-1  # Debian 12
 dpkg -x hunspell-id_*.deb unpacked
 python scripts/malayic_lexicon.py unpacked/usr/share/hunspell/id_ID
 
@@ -9,6 +9,7 @@ The grammar itself says which roots a word could have, so run this again after a
 """
 
 import argparse
+import hashlib
 import re
 import subprocess
 from collections import Counter, defaultdict
@@ -16,13 +17,15 @@ from math import exp
 from pathlib import Path
 
 import wordfreq
+from attribution import LESSER_GPL, WORDFREQ, Source, header
 
 import morphloom
 from morphloom.vocabulary.defaults import read_table
 
 GRAMMARS = Path(__file__).parent.parent / "grammars"
 SHARED = GRAMMARS / "malayic"
-HUNSPELL, WORDFREQ = "From hunspell-id (LGPL-3.0).", "From wordfreq (CC BY-SA 4.0)."
+HUNSPELL = Source("hunspell-id 2.0, by Benitius Brevoort and the hunspell-id authors", LESSER_GPL)
+DICTIONARY_SHA256 = "1a1ab6f423bec47fa30d485dfde92039177aa6f9a6b123badb695d634064cc5e"
 NEEDS_AFFIX = "A2"
 
 # A root's count is 1 for being listed, and these for each piece of evidence that it takes affixes.
@@ -42,8 +45,8 @@ UNATTESTED = {"weights.attested": 0}
 FREE_ROOTS = {"slots.root.scale": 0, "slots.root.unlisted.cost": 0, "slots.root.unlisted.per_character": 0}
 
 
-def write(path, credit, rows):
-    path.write_text(f"# {credit} Made by scripts/malayic_lexicon.py.\n" + "".join(f"{row}\n" for row in sorted(rows)))
+def write(path, contents, rows, *sources):
+    path.write_text(header(contents, "malayic_lexicon.py", *sources) + "".join(f"{row}\n" for row in sorted(rows)))
 
 
 def listed_in(path):
@@ -164,8 +167,8 @@ def learn_language(code, dictionary, classes):
     counts = {root: round(PER_FORM * family[root]) + standing_alone[root] for root in base}
     spelt = {word.lower(): word for word in classes}
     rows = (f"{spelt.get(root, root)}\t{count}" for root, count in counts.items() if count >= FOR_STANDING_ALONE)
-    write(GRAMMARS / code / "families.tsv", WORDFREQ, rows)
-    write(GRAMMARS / code / "words.tsv", WORDFREQ, (whole - with_clitic) | foreign)
+    write(GRAMMARS / code / "families.tsv", "Roots, counted by their families.", rows, HUNSPELL, WORDFREQ)
+    write(GRAMMARS / code / "words.tsv", "Words that no root explains.", (whole - with_clitic) | foreign, WORDFREQ)
 
 
 def nasal_spellings(root):
@@ -213,16 +216,21 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("dictionary", help="the path of id_ID.dic and id_ID.aff, without the ending")
     dictionary = parser.parse_args().dictionary
+    if hashlib.sha256(Path(f"{dictionary}.dic").read_bytes()).hexdigest() != DICTIONARY_SHA256:
+        raise SystemExit(
+            f"{dictionary}.dic is not that of hunspell-id 2.0. From 2.2 on, it holds the word list of a dictionary "
+            "with no open licence. --help says how to fetch the right one."
+        )
     classes = build_dictionary(dictionary)
-    write(SHARED / "dictionary.tsv", HUNSPELL, classes)
+    write(SHARED / "dictionary.tsv", "Headwords.", classes, HUNSPELL)
     counts = {root: LEXICALISED if "-" in root else PER_AFFIX_CLASS * count for root, count in classes.items()}
     rows = (f"{root}\t{count}" for root, count in counts.items() if count)
-    write(SHARED / "families.tsv", HUNSPELL, rows)
+    write(SHARED / "families.tsv", "Roots, counted by their affix classes.", rows, HUNSPELL)
     for code in ("id", "ms"):
         learn_language(code, dictionary, classes)
     roots = sorted(root for root, count in classes.items() if count and root.isalpha() and root.islower())
     attested = {row for code in ("id", "ms") for row in attested_analyses(code, dictionary, roots)}
-    write(SHARED / "attested.tsv", f"{HUNSPELL} {WORDFREQ}", attested)
+    write(SHARED / "attested.tsv", "Nasal forms whose root is the rarer of two.", attested, HUNSPELL, WORDFREQ)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import argparse
 import gc
 from pathlib import Path
 
+from ..attribution import SHARE_ALIKE, WORDFREQ, Source, header
 from . import facts
 from .compounds import find_compounds
 from .lexemes import read_lexemes
@@ -16,7 +17,11 @@ from .sources import read_sources
 from .tables import Lexicon
 from .usage import Usage
 
-HEADER = "# Form, lemma, count. Made by scripts/german_lexicon from the sources in ../NOTICE. CC BY-SA 4.0.\n"
+DICTIONARIES = Source(
+    "the German Wiktionary, by its contributors, Wikidata's lexemes and Jan Schreiber's Free German Dictionary",
+    SHARE_ALIKE,
+)
+HEADER = header("Form, lemma, count.", "german_lexicon", DICTIONARIES, WORDFREQ)
 
 
 def write_tables(tables):
