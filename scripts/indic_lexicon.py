@@ -57,11 +57,15 @@ class Dictionary(NamedTuple):
     adjectives: set[str] = frozenset()
     inflected: set[str] = frozenset()  # forms that are no headword
     additions: set[str] = frozenset()  # words to learn from, though wordfreq lacks them
+    has_nouns: bool = True
+
+    def lacks(self, stem):
+        return self.has_nouns and stem not in self.headwords
 
 
 def bengali_dictionary(spell):
     verbal_nouns = {spell(form) for form, _, _ in read_table(GRAMMARS / "bn/verbal_nouns.tsv")}
-    return Dictionary(verbal_nouns, verbal_nouns, additions=verbal_nouns)
+    return Dictionary(verbal_nouns, verbal_nouns, has_nouns=False)
 
 
 def require_clean_simplemma():
@@ -273,7 +277,7 @@ class Paradigms:
             + SHORT_RIVAL * (sum(map(str.isalpha, rival.root)) == 1 and rival.role == "stem")
             + HEADWORD * (is_headword and count > HOMONYM * expected and not rival.is_clitic)
             + INFLECTED * (word in self.dictionary.inflected)
-            + UNLISTED_RIVAL * all(r.role == "stem" and r.root not in self.dictionary.headwords for r in rivals)
+            + UNLISTED_RIVAL * all(r.role == "stem" and self.dictionary.lacks(r.root) for r in rivals)
             + LONG_SUFFIX * min(max(len(rival.suffixes) - 1, 0), 3)
         )
         if rival.role == "verb" and count > COMMON * self.rarest:
