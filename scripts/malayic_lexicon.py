@@ -195,7 +195,7 @@ def attested_analyses(code, dictionary, roots):
 
     attested = set()
     for word, allowed in sorted(licensed_roots(dictionary, contested).items()):  # verbs come before their nouns
-        usual, *others = language.analyze(word, n=8)
+        usual, *others = language.analyzer("segment").analyze(word, n=8)
         rivals = [other for other in others if other.lemma in allowed - {usual.lemma} and is_nasal_and_root(other)]
         if not rivals or not is_nasal_and_root(usual) or usual.lemma in own_roots:
             continue
