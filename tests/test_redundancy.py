@@ -105,9 +105,24 @@ def test_one_token(de, row, expected):
         table([(form, features, lemma) for form, _, lemma, features in ROWS * 3]),
         table([(form, features) for form, _, _, features in ROWS * 3]),
         (table(ROWS) + "\n\n") * 3,
+        "# tagged in May\n" + table(ROWS * 3),
         '<text id="a b">\n' + f"<s>\n{table(ROWS)}</s>\n" * 2 + f"<s>\n{table(ROWS)}",
     ],
-    ids=["tabs", "crlf", "cr", "spaces", "semicolons", "csv", "header", "pasted", "rft", "no lemmas", "blank", "vrt"],
+    ids=[
+        "tabs",
+        "crlf",
+        "cr",
+        "spaces",
+        "semicolons",
+        "csv",
+        "header",
+        "pasted",
+        "rft",
+        "no lemmas",
+        "blank",
+        "#",
+        "vrt",
+    ],
 )
 def test_columns_as_people_save_them(reduced, text):
     assert reduced(text) == [REDUCED] * 3
@@ -115,6 +130,10 @@ def test_columns_as_people_save_them(reduced, text):
 
 def test_marked_sentences_are_not_cut_again(reduced):
     assert reduced(f"<s>\n{table(ROWS * 2)}</s>\n<s>\n</s>\n") == [f"{REDUCED} {REDUCED}", ""]
+
+
+def test_a_stray_blank_line_does_not_join_the_other_sentences(reduced):
+    assert reduced(table(ROWS) + "\n" + table(ROWS * 9)) == [REDUCED] * 10
 
 
 def test_conllu(reduced):

@@ -12,7 +12,6 @@ from typing import Any
 from morphloom.corpus.blocks import read_blocks
 from morphloom.corpus.tagged import (
     FORMATS,
-    SAMPLE_LINES,
     Token,
     ends_sentence,
     find_layout,
@@ -36,6 +35,7 @@ LEMMA = "lemma"  # stands for the token's lemma in a rule's output
 NO_LEMMA = re.compile(r"|_|--|<\w+>|@\w+@")
 EMPTY_FEATURE = re.compile(r"|_|\*|-[0-9]*")
 WORD = re.compile(r"\S+")
+SAMPLE_LINES = 2000
 LINES_AT_ONCE = 1000
 CACHED_TOKENS = 1 << 17
 
@@ -119,7 +119,8 @@ class Reducer:
         if layout is None and format is None:
             return None
         sample = without_heading(sample, layout)
-        return read_columns(chain(sample, rest), source, layout, () if marks_sentences(sample) else self._sentence_ends)
+        ends = () if marks_sentences(sample, layout, self._sentence_ends) else self._sentence_ends
+        return read_columns(chain(sample, rest), source, layout, ends, len(sample) if len(first) < SAMPLE_LINES else 0)
 
     @cached_property
     def _tagger(self) -> Tagger:

@@ -10,7 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from morphloom.errors import MorphloomError
-from morphloom.tables import heading_length, split_row
+from morphloom.tables import heading_length, split_row, without_comments
 
 FORMATS = ("columns", "conllu", "text")
 CONLLU_COLUMNS = 10
@@ -19,7 +19,7 @@ MARKUP = re.compile(r"<[^\t]+>")
 SENTENCE_START = re.compile(r"<s[ >]")
 HEADINGS = ("pos", "tag", "stts", "rftagger", "analysis")
 MAX_COLUMNS = 12
-SAMPLE_LINES = 2000
+MAX_ENDS_IN_SENTENCE = 4  # a colon is tagged as a sentence's end too
 MIN_ROWS_TO_COMPARE = 20  # in fewer, every token may be its own lemma
 MIN_ROWS_WITH_SPACES = 3  # fewer may be raw text that names a tag: Die ART COLOGNE
 
@@ -106,38 +106,48 @@ def ends_sentence(sample: Sequence[str], sentence_ends: Collection[str]) -> bool
     return is_over and any("\t" in row and _at_tabs(row)[1].lower() not in HEADINGS for row in _rows(sample))
 
 
-def marks_sentences(sample: Sequence[str]) -> bool:
-    """Whether columns have `<s>` lines, or blank lines between their sentences."""
+def _tagged_ends(sample: Sequence[str], layout: Layout, sentence_ends: Collection[str]) -> int:
+    return sum(_cell(layout.split(row), layout.tag) in sentence_ends for row in _rows(sample))
+
+
+def marks_sentences(sample: Sequence[str], layout: Layout | None, sentence_ends: Collection[str]) -> bool:
+    """Whether columns have `<s>` lines, or blank lines between their sentences and not just here and there."""
     lines = "\n".join(map(str.strip, sample)).strip().split("\n")
-    return "" in lines or any(map(SENTENCE_START.match, lines))
+    if any(map(SENTENCE_START.match, lines)):
+        return True
+    ends = _tagged_ends(lines, layout or Layout(_at_tabs), sentence_ends)
+    return "" in lines and ends <= MAX_ENDS_IN_SENTENCE * lines.count("")
 
 
 def read_columns(
-    lines: Iterable[str], source: str, layout: Layout | None, sentence_ends: Collection[str] = ()
+    lines: Iterable[str], source: str, layout: Layout | None, sentence_ends: Collection[str] = (), sampled: int = 0
 ) -> Iterator[list[Token]]:
     """A sentence ends at a blank line, at `</s>`, and after a tag in `sentence_ends`.
 
-    A pipe's first sentence does not show whether sentences are marked, so an early mark turns `sentence_ends` off.
+    A pipe's first sentence does not show whether sentences are marked. They are if a blank line stands between the
+    `sampled` lines and the next token, and then `sentence_ends` is not heeded.
     """
     split, tag_at, lemma_at, features_at = layout or Layout(_at_tabs)
     sentence: list[Token] = []
-    is_in_markup = has_tokens = follows_blank = False
+    is_in_markup, last_token = False, 0
     for number, line in enumerate(map(str.strip, lines), 1):
         if line[:1] == "<" and MARKUP.fullmatch(line):
             is_start = SENTENCE_START.match(line) is not None
             is_over = (line == "</s>" and is_in_markup) or (is_start and bool(sentence))
             is_in_markup = is_start or (is_in_markup and line != "</s>")
         elif not any(cells := split(line)):
-            is_over, follows_blank = bool(sentence) and not is_in_markup, has_tokens
+            is_over = bool(sentence) and not is_in_markup
+        elif len(cells) <= tag_at and not without_comments(line):
+            continue
         elif len(cells) <= tag_at or not cells[0]:
             raise MorphloomError(
                 f"{source}, line {number}: expected a token, and its tag in column {tag_at + 1}, but found "
                 f"{line[:80]!r}. Mend or remove the line, or give another --format."
             )
         else:
-            has_tokens = True
-            if follows_blank and number <= SAMPLE_LINES:
+            if 0 < last_token <= sampled < number and number > last_token + 1:
                 sentence_ends = ()
+            last_token = number
             sentence.append(Token(cells[0], cells[tag_at], _cell(cells, lemma_at), _cell(cells, features_at) or ""))
             is_over = cells[tag_at] in sentence_ends
         if is_over:
