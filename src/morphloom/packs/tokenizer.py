@@ -75,7 +75,7 @@ class Tokenizer:
         self._final_dot = re.compile(rb"\x1e(?=[\t\r\n]|\Z%s)" % openers)
         analyzer = bare_analyzer(archive)
         self._folding = analyzer.model.folding
-        self._rewrite_chunks = analyzer.rewriter_calling(self._tokenize_chunk, chunks=True, pads=True)
+        self._rewrite_chunks = analyzer.rewriter_calling(self._tokenize_chunk, chunks=True)
 
     def __call__(self, lines: bytes) -> bytes:
         if has_controls(lines):

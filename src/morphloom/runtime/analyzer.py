@@ -118,14 +118,12 @@ class Analyzer:
             self._rewriters[parts, marker] = rewriter
         return self._rewriters[parts, marker]
 
-    def rewriter_calling(
-        self, rewrite_word: Callable[[str], str], *, chunks: bool = False, pads: bool = False
-    ) -> TextRewriter:
+    def rewriter_calling(self, rewrite_word: Callable[[str], str], *, chunks: bool = False) -> TextRewriter:
         """Rewrites text with a function that is asked once for each distinct word, or for each chunk between spaces.
 
-        It never sees tags and placeholders. With `pads`, those get a space on either side.
+        The spaces inside a tag or a placeholder do not end a chunk.
         """
-        return TextRewriter(lambda: kernel.Scanner(kernel.CallbackWriter(self.model, rewrite_word, chunks), pads=pads))
+        return TextRewriter(lambda: kernel.Scanner(kernel.CallbackWriter(self.model, rewrite_word, chunks)))
 
 
 def checked_parts(parts: str) -> str:

@@ -7,7 +7,7 @@ from cython.cimports.morphloom.runtime.kernel.buffer import Buffer
 from cython.cimports.morphloom.runtime.kernel.chunks import find_chunks, measure, spells
 from cython.cimports.morphloom.runtime.kernel.folding import Folding, require_utf8
 from cython.cimports.morphloom.runtime.kernel.layout import BATCH, HEAD_BYTES, Bytes, Extent, Span, Words, prefetch, u64
-from cython.cimports.morphloom.runtime.kernel.verbatim import next_bracketed
+from cython.cimports.morphloom.runtime.kernel.verbatim import next_glued
 from cython.cimports.morphloom.runtime.kernel.words import next_word, open_words
 
 Tally = cython.struct(count=u64, size=u64)  # followed by the token
@@ -25,7 +25,7 @@ def tally_size(token_size: u64) -> u64:
 class TokenCounter:
     """One thread uses it at a time. Control characters separate tokens too.
 
-    With `skips_bracketed`, tags and placeholders are not counted, since they hold no words.
+    With `keeps_glued`, the spaces inside a tag or a placeholder do not.
     """
 
     slot_storage: Buffer
@@ -33,10 +33,10 @@ class TokenCounter:
     slots: cython.pointer[u64]  # the high half of a token's hash, and its tally's offset in eights of bytes
     mask: u64
     distinct: u64
-    skips_bracketed: cython.bint
+    keeps_glued: cython.bint
 
-    def __init__(self, skips_bracketed: bool = False) -> None:
-        self.skips_bracketed = skips_bracketed
+    def __init__(self, keeps_glued: bool = False) -> None:
+        self.keeps_glued = keeps_glued
         self.slot_storage, self.tallies = Buffer(), Buffer()
         self.tallies.refill(8, 0)  # so that no slot in use is 0
         self.rehash(1 << 12)
@@ -93,12 +93,16 @@ class TokenCounter:
         data: Bytes = text
         size: cython.size_t = len(text)
         at: cython.size_t = 0
+        token = cython.declare(Span)
         with cython.nogil:
             while at < size:
-                bracketed = next_bracketed(data, size, at) if self.skips_bracketed else Extent(size, size)
-                self.count_chunks(data + at, bracketed.start - at)
-                require_utf8(data + bracketed.start, bracketed.end - bracketed.start)
-                at = bracketed.end
+                glued = next_glued(data, size, at) if self.keeps_glued else Extent(size, size)
+                self.count_chunks(data + at, glued.start - at)
+                if glued.start < size:
+                    token.data, token.size = data + glued.start, glued.end - glued.start
+                    measure(cython.address(token), token.size)
+                    self.count(cython.address(token), 1)
+                at = glued.end
 
     @cython.cfunc
     @cython.nogil

@@ -23,7 +23,7 @@ from cython.cimports.morphloom.runtime.kernel.layout import (
     u64,
 )
 from cython.cimports.morphloom.runtime.kernel.scanner import Scanner
-from cython.cimports.morphloom.runtime.kernel.verbatim import next_bracketed
+from cython.cimports.morphloom.runtime.kernel.verbatim import next_glued
 from cython.cimports.morphloom.runtime.kernel.words import next_word, open_words
 from cython.cimports.morphloom.runtime.kernel.writers import Writer
 
@@ -35,7 +35,7 @@ Place = cython.struct(
     counted=Bytes,
     characters=cython.size_t,
     has_items=cython.bint,
-    bracketed=Extent,  # the next in the line
+    glued=Extent,  # the next in the line
 )
 PIECE_BYTES = cython.declare(cython.size_t, 1 << 17)  # so that the buffer stays in the processor's cache
 SPAN_BYTES = cython.declare(cython.size_t, 16 + 2 * MAX_DIGITS)
@@ -105,10 +105,10 @@ class Lister:
             while place.at < place.end:
                 if place.has_items and self.out.size > PIECE_BYTES:
                     return 0
-                if place.at >= place.bracketed.start:
-                    self.pass_bracketed(data, place)
+                if place.at >= place.glued.start:
+                    self.list_glued(data, place)
                     continue
-                stop = place.bracketed.start
+                stop = place.glued.start
                 for index in range(self.scanner.cache.find_batch(data, stop, cython.address(place.at), batch)):
                     self.list_chunk(cython.address(batch[index]), place)
                 if stop < place.end:
@@ -129,8 +129,8 @@ class Lister:
         newline = cython.cast(Bytes, memchr(data + at, 10, size - at))
         end: cython.size_t = size if newline == cython.NULL else newline - data
         has_return: cython.bint = end < size and end > at and data[end - 1] == 13
-        bracketed = self.find_bracketed(data, end - has_return, at)
-        place[0] = Place(at, end - has_return, end + 1, data + at, 0, False, bracketed)
+        glued = next_glued(data, end - has_return, at)
+        place[0] = Place(at, end - has_return, end + 1, data + at, 0, False, glued)
         write_literal(self.opening, self.out)
         if self.as_json:
             write_json_string(data + at, place.end - at, self.out)
@@ -146,10 +146,16 @@ class Lister:
             return self.scanner.write_entry(chunk.entry)
         if self.scanner.writer.takes_chunks:
             return self.list_item(chunk.data, chunk.size, place)
+        return self.list_words(chunk.data, chunk.size, place)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def list_words(self, chunk: Bytes, size: cython.size_t, place: cython.pointer[Place]) -> cython.int:
         words = cython.declare(Words)
-        open_words(cython.address(words), self.scanner.folding, chunk.data, chunk.size)
+        open_words(cython.address(words), self.scanner.folding, chunk, size)
         while next_word(cython.address(words), self.scanner.folding):
-            self.list_item(chunk.data + words.word.start, words.word.end - words.word.start, place)
+            self.list_item(chunk + words.word.start, words.word.end - words.word.start, place)
         return 0
 
     @cython.cfunc
@@ -161,25 +167,15 @@ class Lister:
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
-    def find_bracketed(self, data: Bytes, size: cython.size_t, at: cython.size_t) -> Extent:
-        found = next_bracketed(data, size, at)
-        if self.scanner.writer.takes_chunks and found.start < size:  # they must stay whole
-            while found.start > at and data[found.start - 1] > ord(" "):
-                found.start -= 1
-            while found.end < size and data[found.end] > ord(" "):
-                found.end += 1
-        return found
-
-    @cython.cfunc
-    @cython.nogil
     @cython.exceptval(-1, check=False)
-    def pass_bracketed(self, data: Bytes, place: cython.pointer[Place]) -> cython.int:
-        """A tag or a placeholder has no words. Its chunks are items only where every chunk is one."""
-        at, end = place.bracketed.start, place.bracketed.end
+    def list_glued(self, data: Bytes, place: cython.pointer[Place]) -> cython.int:
+        """Where chunks are items, those of a tag or a placeholder are too, but stay as they are."""
+        at, end = place.glued.start, place.glued.end
+        place.at, place.glued = end, next_glued(data, place.end, end)
+        if not self.scanner.writer.takes_chunks:
+            return self.list_words(data + at, end - at, place)
         require_utf8(data + at, end - at)
-        place.at, place.bracketed = end, self.find_bracketed(data, place.end, end)
-        while at < end and self.scanner.writer.takes_chunks:
+        while at < end:
             space = cython.cast(Bytes, memchr(data + at, ord(" "), end - at))
             stop: cython.size_t = end if space == cython.NULL else space - data
             if at < stop:

@@ -2,7 +2,7 @@ cimport cython
 from morphloom.runtime.kernel.buffer cimport Buffer
 from morphloom.runtime.kernel.chunks cimport Cache
 from morphloom.runtime.kernel.folding cimport Folding
-from morphloom.runtime.kernel.layout cimport Bytes, Entry, Extent, Span, u8
+from morphloom.runtime.kernel.layout cimport Bytes, Entry, Span, u8
 from morphloom.runtime.kernel.writers cimport Writer
 
 @cython.final
@@ -12,11 +12,9 @@ cdef class Scanner:
     cdef Cache cache
     cdef Buffer out, spans
     cdef bint escapes
-    cdef const char* padding
-    cdef size_t padding_size
     cdef int scan(self, Bytes data, size_t size) except -1 nogil
     cdef int scan_chunks(self, Bytes data, size_t size) except -1 nogil
-    cdef int write_bracketed(self, Bytes data, size_t size, Extent bracketed) except -1 nogil
+    cdef int write_between(self, Bytes data, size_t size) except -1 nogil
     cdef inline u8* room_for(self, size_t copies) except NULL nogil
     cdef int write_span(self, const Span* span) except -1 nogil
     cdef int write_chunk(self, Bytes data, size_t size) except -1 nogil

@@ -9,20 +9,18 @@ from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 from cython.cimports.libc.string import memchr, memcmp, memcpy, memmove
 from cython.cimports.morphloom.runtime.kernel.buffer import Buffer
 from cython.cimports.morphloom.runtime.kernel.chunks import Cache, measure
-from cython.cimports.morphloom.runtime.kernel.folding import require_utf8
 from cython.cimports.morphloom.runtime.kernel.layout import (
     BATCH,
     COPY_BYTES,
     Bytes,
     Entry,
-    Extent,
     Span,
     Words,
     pause_collector,
     resume_collector,
     u8,
 )
-from cython.cimports.morphloom.runtime.kernel.verbatim import next_bracketed
+from cython.cimports.morphloom.runtime.kernel.verbatim import next_glued
 from cython.cimports.morphloom.runtime.kernel.words import next_word, open_words
 from cython.cimports.morphloom.runtime.kernel.writers import Writer
 
@@ -30,13 +28,9 @@ PIECE_SEPARATOR = b"\xff"  # never part of UTF-8
 
 
 class Scanner:
-    """One thread uses it at a time. With `escapes`, text that looks like the writer's separator is escaped.
+    """One thread uses it at a time. With `escapes`, text that looks like the writer's separator is escaped."""
 
-    With `pads`, a tag or a placeholder gets a space on either side, as a token does.
-    """
-
-    def __init__(self, writer: Writer, escapes: bool = False, pads: bool = False) -> None:
-        self.padding, self.padding_size = b" ", pads
+    def __init__(self, writer: Writer, escapes: bool = False) -> None:
         self.writer, self.folding = writer, writer.reader.model.folding
         if self.folding is None:
             raise ValueError("finding words needs a folding table")
@@ -59,22 +53,14 @@ class Scanner:
         """Tags and placeholders may hold spaces, so they are taken out before the text is cut into chunks."""
         at: cython.size_t = 0
         while at < size:
-            bracketed = next_bracketed(data, size, at)
-            self.scan_chunks(data + at, bracketed.start - at)
-            self.write_bracketed(data, size, bracketed)
-            at = bracketed.end
-        return 0
-
-    def write_bracketed(self, data: Bytes, size: cython.size_t, bracketed: Extent) -> cython.int:
-        if bracketed.start == bracketed.end:
-            return 0
-        require_utf8(data + bracketed.start, bracketed.end - bracketed.start)
-        self.out.append(self.padding, self.padding_size)
-        for at in range(bracketed.start, bracketed.end):
-            self.out.append_byte(data[at])
-            if at + 1 < size and data[at + 1] == ord(" "):
+            glued = next_glued(data, size, at)
+            self.scan_chunks(data + at, glued.start - at)
+            if glued.start < size:
+                self.write_chunk(data + glued.start, glued.end - glued.start)
+            at = glued.end
+            if at < size and data[at] == ord(" "):
                 self.escape_marker()
-        return self.out.append(self.padding, self.padding_size)
+        return 0
 
     def scan_chunks(self, data: Bytes, size: cython.size_t) -> cython.int:
         batch = cython.declare(Span[BATCH])
@@ -144,10 +130,17 @@ class Scanner:
         while next_word(cython.address(words), self.folding):
             if words.word.end - words.word.start == size:
                 return self.writer.write(data, size, self.out)
-            self.out.append(data + written, words.word.start - written)
+            self.write_between(data + written, words.word.start - written)
             self.write_word(data + words.word.start, words.word.end - words.word.start)
             written = words.word.end
-        return self.out.append(data + written, size - written)
+        return self.write_between(data + written, size - written)
+
+    def write_between(self, data: Bytes, size: cython.size_t) -> cython.int:
+        for at in range(size):
+            if data[at] == ord(" "):
+                self.escape_marker()
+            self.out.append_byte(data[at])
+        return 0
 
     def write_word(self, data: Bytes, size: cython.size_t) -> cython.int:
         """A word is a chunk too, so `Haus,` profits from `Haus`."""

@@ -5,7 +5,7 @@ names, handles, attributes and dates are *runs* of letters, with signs between t
 """
 
 import cython
-from cython.cimports.libc.string import memcmp, strlen
+from cython.cimports.libc.string import memchr, memcmp, strlen
 from cython.cimports.morphloom.runtime.kernel.folding import Folding, read_code
 from cython.cimports.morphloom.runtime.kernel.layout import IN_WORD, INVISIBLE, JOINER, Bytes, Extent, u8, u32
 
@@ -141,6 +141,9 @@ def bracketed_at(data: Bytes, size: cython.size_t, at: cython.size_t, first: cyt
     return Extent(at - (at > first and data[at - 1] in b"$#%"), placeholder_end(data, size, at))
 
 
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def next_bracketed(data: Bytes, size: cython.size_t, at: cython.size_t) -> Extent:
     """The first from `at` on, or an empty extent at `size`."""
     first = at
@@ -156,6 +159,19 @@ def next_bracketed(data: Bytes, size: cython.size_t, at: cython.size_t) -> Exten
                     return found
         at = stop
     return Extent(size, size)
+
+
+def next_glued(data: Bytes, size: cython.size_t, at: cython.size_t) -> Extent:
+    """The next chunks that are one, because the spaces between them are bracketed; or an empty extent at `size`."""
+    found = next_bracketed(data, size, at)
+    while found.start < size and memchr(data + found.start, ord(" "), found.end - found.start) == cython.NULL:
+        found = next_bracketed(data, size, found.end)
+    while at < found.start < size and data[found.start - 1] > ord(" "):
+        found.start -= 1
+    while found.end < size and data[found.end] > ord(" "):
+        following: cython.size_t = bracketed_at(data, size, found.end, 0).end if data[found.end] in b"<{`" else 0
+        found.end = following or found.end + 1
+    return found
 
 
 @cython.cfunc
