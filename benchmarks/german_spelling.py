@@ -1,4 +1,7 @@
-"""German spelling against its gold files, and the speed of `normalize`, `tokenize` and `reduce`."""
+"""German spelling against its gold files and on edited text, and the speed of `normalize`, `tokenize` and `reduce`."""
+
+import re
+from collections import Counter
 
 from harness import MEGABYTE, MORPHLOOM, arguments, measure, repeated
 
@@ -17,6 +20,15 @@ GOLD = [
     ("keep_laws", (), "default"),
     ("keep_names", (), "default"),
 ]
+# Edited text of today, and the column that holds it.
+EDITED = [
+    ("text/de_news.txt", 0),
+    ("text/de_laws_new.txt", 0),
+    ("parallel/de-en.newstest2009.dev.tsv", 0),
+    ("parallel/de-en.newstest2010.test.tsv", 0),
+    ("parallel/de-en.wmt.train.tsv", 1),
+]
+TOKEN = re.compile(r"\w+(?:-\w+)*")
 
 
 def accuracy(options):
@@ -32,6 +44,22 @@ def accuracy(options):
         print(f"{label:<42} {preset:<8} {right:5} of {len(answers):5}  {right / len(answers):8.2%}")
 
 
+def harm(options):
+    """Lists every change to edited text. Some mend an old spelling, so the list has to be read."""
+    de = morphloom.load("de")
+    for name, column in EDITED:
+        rows = (options.data / name).read_text(encoding="utf-8").splitlines()
+        text = "\n".join(row.split("\t")[column] for row in rows)
+        tokens = TOKEN.findall(text)
+        in_lines = TOKEN.findall(de.normalize_text(text))
+        for way, respelt in [("in lines", in_lines), ("word by word", de.normalize_batch(tokens))]:
+            changes = Counter(pair for pair in zip(tokens, respelt, strict=True) if pair[0] != pair[1])
+            rate = changes.total() / len(tokens) * 100_000
+            print(f"{name}, {way}: {changes.total()} changes in {len(tokens):,} tokens, {rate:.1f} per 100,000")
+            for (old, new), count in changes.most_common():
+                print(f"{count:6}  {old} → {new}")
+
+
 def speed(options):
     text = b"".join(path.read_bytes() for path in sorted(options.data.glob("text/de_*.txt")))
     tagged = (options.data / "tagged/de_gsd-ud-dev.conllu").read_bytes()
@@ -44,7 +72,7 @@ def speed(options):
 
 
 if __name__ == "__main__":
-    sections = {"accuracy": accuracy, "speed": speed}
+    sections = {"accuracy": accuracy, "harm": harm, "speed": speed}
     options = arguments(__doc__, sections)
     for section in options.only:
         sections[section](options)

@@ -1,7 +1,9 @@
 import random
+import re
 import unicodedata
 
 import pytest
+import wordfreq
 
 import morphloom
 from morphloom.packs.old_spelling import SpellingCounts, count_spellings, has_spelling_reform
@@ -20,7 +22,12 @@ def de():
         ("Ballettänzerin", "Balletttänzerin"),
         ("Stoffaerbung", "Stofffärbung"),
         ("Uebergroeße", "Übergröße"),
-        ("Strassenbruecke", "Strassenbrücke"),
+        ("Strassenbruecke", "Straßenbrücke"),
+        ("Gruesse", "Grüße"),
+        ("MAESSIG", "MÄSSIG"),
+        ("Schluessel", "Schlüssel"),
+        ("Koerpermasse", "Körpermasse"),
+        ("Kunststoffenster", "Kunststofffenster"),
         ("ueberaus", "überaus"),
         ("AUSSCHUß", "AUSSCHUSS"),
         ("SCHIFFAHRT", "SCHIFFFAHRT"),
@@ -43,6 +50,36 @@ def test_valid_words_and_names_stay(de, preset):
         *("Mittag", "dennoch", "Brauhaus", "enumerieren", "90er", "A4", "Goethe", "Michael", "Hoeneß", "Meßkirch"),
     ]
     assert de.with_preset(preset).normalize_batch(words) == words
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "He sued, guessing. telephone cinema-goers; Baer Koenig Kuehne Stengel Rauh; flottante",
+        "The paedophile, the foetus and the haemoglobin; il saluera la troupe",
+        "Frau Moellemann, Herr Huebner und das Max-Koehler-Haus in Schoenberg, KOENIG",
+        "Brennero, Kammenos, Stoffetto und die Stellebenen",
+        "Die Strasse ist gross, und die Grösse der Poetenstrasse ist mässig.",
+    ],
+)
+def test_names_foreign_words_and_swiss_text_stay(de, text):
+    assert de.normalize_text(text) == text
+    words = re.findall(r"\w+", text)
+    assert de.normalize_batch(words) == words
+
+
+def test_a_real_umlaut_keeps_the_names_of_its_own_line(de):
+    text = "Der Kuehlturm steht.\nHerr Kuehlturm grüßt, daß es hallt.\nDer Kuehlturm faellt.\n"
+    assert de.normalize_text(text) == "Der Kühlturm steht.\nHerr Kuehlturm grüßt, dass es hallt.\nDer Kühlturm fällt.\n"
+
+
+def test_swiss_capitals_keep_their_ss_beside_real_umlauts(de):
+    assert "ß" not in de.normalize_text("Die Aeusserung wäre ein Uebermass.")
+
+
+def test_common_english_words_stay(de):
+    words = [word for word in wordfreq.top_n_list("en", 20_000) if word.isascii() and word.isalpha()]
+    assert de.normalize_batch(words) == words
 
 
 def test_only_paper_unifies_two_valid_spellings(de):
