@@ -324,7 +324,9 @@ def next_verbatim(folding: Folding, data: Bytes, size: cython.size_t, at: cython
             found = bracketed_at(data, size, at, first)
             if found.end:
                 return found
-        if data[at] in b"/\\.~@#$%&" or letter_width(folding, data, size, at):
+        # A path does not begin in `16./17.` or `(a)/b`.
+        may_open_path: cython.bint = at == 0 or data[at - 1] <= ord(" ") or data[at - 1] >= 0x80 or data[at - 1] in b"\"'([>:*"
+        if data[at] in b"\\@#$%&" or (data[at] in b"/.~" and may_open_path) or letter_width(folding, data, size, at):
             end = read_run(folding, data, size, at, cython.address(is_verbatim))
             if is_verbatim:
                 return Extent(at, end)
