@@ -1,5 +1,6 @@
 """What a word is, and the text that passes unchanged because it is none."""
 
+import html
 import json
 import random
 import unicodedata
@@ -142,3 +143,20 @@ def test_a_line_that_shows_a_character_is_changed_less(tmp_path):
 def test_a_blank_line_has_a_lattice(run, toy_far, output_format):
     lines = run("segment", toy_far, "--format", output_format, stdin="a\n\n \nb\n").text.splitlines()
     assert len(lines) == 4 and all(line.startswith("((('") and "*EPS*" not in line for line in lines)
+
+
+def test_prepare_passes_verbatim_text_and_still_escapes_it(tmp_path):
+    line = 'Buecher <a title="Meine Schulbuecher hier"> buecher.de {{ Schulbuecher }} 2021-03-04 16./17.'
+    (tmp_path / "train.tsv").write_text(f"{line}\t<a b='c d'>\n")
+    for options in ({}, {"escape": True}):
+        folder = tmp_path / f"prepared{len(options)}"
+        morphloom.prepare("de", train=tmp_path / "train.tsv", output=folder, **options)
+        source, target = ((folder / name).read_text() for name in ("train.src", "train.tgt"))
+        assert html.unescape(source) == line.replace("Buecher", "Bücher", 1).replace("./17.", ". / 17 .") + "\n"
+        assert ("<" in source + target) != bool(options)
+        assert morphloom.load_treatment(folder).treat(line + "\n") == source
+
+
+def test_vocab_counts_words_alone(toy, tmp_path):
+    (tmp_path / "text").write_text('Haus <a b="c Boot d">Ha\u00adus /srv/Boot {{ Boot }}\n')
+    assert morphloom.count_words(toy, tmp_path / "text") == {"Haus": 2}

@@ -54,7 +54,8 @@ def main(argv: list[str] | None = None) -> int:
         _discard_output()
         return 0
     except KeyboardInterrupt:
-        return INTERRUPTED
+        _discard_output()
+        os._exit(INTERRUPTED)  # Python would wait for the threads that are still searching
     except MorphloomError as error:
         return _fail(str(error), 2 if isinstance(error, UsageError) else 1)
     except OSError as error:

@@ -15,7 +15,6 @@ from argparse import ArgumentParser, Namespace
 from morphloom.cli import corpus_options
 from morphloom.errors import UsageError
 from morphloom.files import COMPRESSED
-from morphloom.guard import in_place
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,8 +38,7 @@ def run(arguments: Namespace) -> None:
             )
         chosen.pop("threads", None)
         treatment = load_treatment(arguments.language)
-        with in_place(arguments.files):
-            treatment.treat_files(arguments.files, arguments.output, **chosen)
+        treatment.treat_files(arguments.files, arguments.output, **chosen)
         return
     if arguments.files or "train" not in chosen or not arguments.output:
         raise UsageError(

@@ -41,7 +41,7 @@ def map_blocks(
                 from concurrent.futures import ThreadPoolExecutor  # slow to import
 
                 pool = ThreadPoolExecutor(threads)
-                stack.callback(pool.shutdown, cancel_futures=True)
+                stack.callback(pool.shutdown, wait=False, cancel_futures=True)  # an interrupt must not wait
             running.append(pool.submit(checked, block))
             while len(running) > (3 * threads if block.is_full else 0):
                 yield running.popleft().result()

@@ -26,7 +26,7 @@ def count_words(
 ) -> Counter[str]:
     """Words keep their letter case and are put in NFC. The result can be given to `load` as `vocab`."""
     archive = as_language(language).archive
-    by_thread: dict[int, TokenCounter] = defaultdict(TokenCounter)
+    by_thread: dict[int, TokenCounter] = defaultdict(lambda: TokenCounter(keeps_glued=True))
 
     def count(block: Block) -> None:
         by_thread[threading.get_ident()].add((select(block) if select else block).data)

@@ -15,7 +15,7 @@ from morphloom.packs.read_only import read_only
 from morphloom.packs.vocabularies import Vocabularies, open_folding
 from morphloom.runtime import kernel
 from morphloom.runtime.analyzer import Analysis, Analyzer, LineEvidence, checked_parts
-from morphloom.runtime.arguments import MAX_NBEST, NOT_TEXT, checked_count, map_batch, require_null
+from morphloom.runtime.arguments import NOT_TEXT, checked_count, map_batch, require_null
 from morphloom.runtime.markers import DEFAULT_MARKER
 from morphloom.runtime.marks import bind_marks
 
@@ -177,14 +177,10 @@ class Language:
         """The `n` best analyses, cheapest first, by `task`: `segment` if the pack has it, else its first."""
         task = task or ("segment" if "segment" in self.tasks else next(iter(self.tasks)))
         analyses = self._analyzers[task].analyze(word, n)
-        if task != "segment" or "lemmatize" not in self.tasks or not analyses:
-            return analyses
-        # A rule that splits need not know how parts make a lemma, so the one that lemmatises is asked.
-        lemma = self.lemmatize(word)
-        others = self._analyzers["lemmatize"].analyze(word, min(4 * n, MAX_NBEST)) if len(analyses) > 1 else []
-        by_head = {(other.parts[-1].span, other.parts[-1].lemma): other.lemma for other in reversed(others)}
-        lemmas = [lemma, *(by_head.get((one.parts[-1].span, one.parts[-1].lemma), lemma) for one in analyses[1:])]
-        return [analysis._replace(lemma=own) for analysis, own in zip(analyses, lemmas, strict=True)]
+        if analyses and task == "segment" and "lemmatize" in self.tasks:
+            # The rule that splits may inflect less, or choose another reading.
+            analyses[0] = analyses[0]._replace(lemma=self.lemmatize(word))
+        return analyses
 
     def segment(self, word: str, parts: str = "surface") -> list[str]:
         """The word's pieces or, with `parts="lemma"`, their lemmas."""
@@ -221,7 +217,10 @@ class Language:
 
     def backoff_forms(self, word: str, n: int | None = None) -> list[str]:
         """The word's simpler forms, nearest first and its lemma last; with `n`, the lemma and the n - 1 nearest."""
-        forms = self._simplifying().forms(word)
+        try:
+            forms = self._simplifying().forms(word)
+        except NOT_TEXT as error:
+            return require_null(word, error)
         return forms if n is None else forms[:-1][: checked_count(n) - 1] + forms[-1:]
 
     def _simplifying(self) -> Simplifier:

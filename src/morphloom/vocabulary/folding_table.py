@@ -29,8 +29,8 @@ def build_folding(
     Folding is lower case, then NFC, then `variants`, longest first. A variant with a capital goes before all that.
     Invisible characters fold to nothing and hyphens to `-`, unless the pack says something else of them.
     """
-    named = {*letters, *joiners, *variants}
-    typeset = {sign: "" if sign in INVISIBLE else "-" for sign in INVISIBLE + HYPHENS if sign not in named}
+    usual = dict.fromkeys(INVISIBLE, "") | dict.fromkeys(HYPHENS, "-")
+    typeset = {sign: to for sign, to in usual.items() if sign not in letters + joiners and variants.get(sign, to) == to}
     variants = {**typeset, **variants}
     joiners += HYPHENS if "-" in joiners else ""
 

@@ -24,6 +24,7 @@ from morphloom.corpus.preparation.tokens import Changes, Counts, Stage, Trace, r
 from morphloom.corpus.selection import Selection
 from morphloom.errors import MorphloomError
 from morphloom.files import STANDARD_STREAM, PathLike, open_output, read_text
+from morphloom.guard import guarded, in_place
 from morphloom.packs.cache import open_archive
 from morphloom.packs.old_spelling import SpellingCounts, count_spellings, has_spelling_reform
 from morphloom.runtime.arguments import as_batch, check_text
@@ -121,13 +122,23 @@ class Treatment:
 
     def rewriter(self, table: Changes, tidy: bool = False) -> Callable[[bytes], bytes]:
         """Applies a table to lines that the line steps have been through."""
-        rewrite = self.steps.chunk_rewriter(lambda token: table.get(token, token)) if table else bytes
+        rewrite = self._token_rewriter(lambda token: table.get(token, token)) if table else bytes
         leaves_gaps = tidy or "" in table.values()
         return (lambda text: SURPLUS_SPACE.sub(b"", rewrite(text))) if leaves_gaps else rewrite
 
     @cached_property
     def _rewrite_tokens(self) -> Callable[[bytes], bytes]:
-        return self.steps.chunk_rewriter(lambda token: run_stages(self.stages, [token]).get(token, token))
+        return self._token_rewriter(lambda token: run_stages(self.stages, [token]).get(token, token))
+
+    def _token_rewriter(self, rewrite: Callable[[str], str]) -> Callable[[bytes], bytes]:
+        """A tag or a placeholder with spaces in it is no token, but must be lower-cased and escaped as they are."""
+        final = [fixed.compose, *[fixed.lowercase] * self.recipe.lowercase, *[fixed.escape] * self.recipe.escape]
+
+        def finish(glued: str) -> str:
+            changes = run_stages(final, pieces := glued.split())
+            return " ".join([changes.get(piece, piece) for piece in pieces])
+
+        return self.steps.chunk_rewriter(lambda token: finish(token) if " " in token else rewrite(token))
 
     def _treated(self, block: Block, is_old_spelling: bool) -> bytes:
         tokenized = self.versions(text_of(plain_lines(block)), is_old_spelling)[-1]
@@ -173,8 +184,9 @@ class Treatment:
         With no files it reads standard input, and with no `output` it prints.
         """
         selection = layout_of(column, field).side(0)
-        with open_output(output) as stream:
-            for path in listed(files) or [STANDARD_STREAM]:
+        paths = listed(files) or [STANDARD_STREAM]
+        with guarded(self.steps.archive.sources), in_place(paths), open_output(output) as stream:
+            for path in paths:
                 for data in self._treated_file(path, encoding, selection):
                     stream.write(data)
                     stream.flush()

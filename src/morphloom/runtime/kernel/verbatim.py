@@ -13,6 +13,7 @@ MAX_BRACKETED_BYTES = cython.declare(cython.size_t, 1 << 14)
 MAX_ENTITY_BYTES = cython.declare(cython.size_t, 10)
 MAX_EXTENSION_LETTERS = cython.declare(cython.size_t, 4)  # in capitals, since a word in capitals may follow a dot
 MAX_SHORT_STEM = cython.declare(cython.size_t, 2)  # before one letter, as in an abbreviation
+MIN_MONTH_LETTERS = cython.declare(cython.size_t, 3)
 STRETCH_BYTES = cython.declare(cython.size_t, 256)  # that are searched for a bracket at once
 
 
@@ -222,14 +223,22 @@ def is_extension(data: Bytes, size: cython.size_t, dot: cython.size_t, start: cy
 @cython.nogil
 @cython.exceptval(check=False)
 def is_date(folding: Folding, data: Bytes, start: cython.size_t, end: cython.size_t) -> cython.bint:
-    """Numbers with hyphens between them, and perhaps a month or a time: `2021-03-04`, `4-Mar-21`, `1990-95`."""
+    """Numbers with hyphens between them, and perhaps a time or a month: `2021-03-04`, `1990-95`, `4-Mar-21`."""
     if not is_digit(data[start]) or not is_digit(data[end - 1 - (data[end - 1] == ord("Z"))]):
         return False
+    hyphens: cython.size_t = 0
+    others: cython.size_t = 0
     code: u32 = 0
     for at in range(start + 1, end):
-        if read_code(data + at, end - at, cython.address(code)) and folding.describe(code) & JOINER:
-            return True
-    return False
+        if read_code(data + at, end - at, cython.address(code)):
+            if folding.describe(code) & JOINER:
+                hyphens += 1
+            elif not (is_digit(data[at]) or data[at] in b".,:/+TZ"):
+                others += 1
+    if not others:
+        return hyphens > 0
+    has_day: cython.bint = data[start + 1] == ord("-") or data[start + 2] == ord("-")
+    return hyphens == 2 and others >= MIN_MONTH_LETTERS and has_day and is_digit(data[end - 2])
 
 
 @cython.cfunc
@@ -279,7 +288,8 @@ def read_run(
             if not is_verbatim[0]:
                 break
         elif sign in b"@#":
-            is_verbatim[0] |= (before_letter or following == ord("_")) and not (at > 0 and data[at - 1] == sign)
+            is_name: cython.bint = (before_letter and not is_digit(following)) or following == ord("_")
+            is_verbatim[0] |= (is_name or (before_letter and sign == ord("@"))) and not (at and data[at - 1] == sign)
         elif sign in b"$%":
             enclosed = closed_by(data, size, at + 1, ord(")")) if following == ord("(") else 0
             is_numbered: cython.bint = is_digit(following) and byte_at(data, size, at + 2) == ord("$")
@@ -325,7 +335,9 @@ def next_verbatim(folding: Folding, data: Bytes, size: cython.size_t, at: cython
             if found.end:
                 return found
         # A path does not begin in `16./17.` or `(a)/b`.
-        may_open_path: cython.bint = at == 0 or data[at - 1] <= ord(" ") or data[at - 1] >= 0x80 or data[at - 1] in b"\"'([>:*"
+        may_open_path: cython.bint = (
+            at == 0 or data[at - 1] <= ord(" ") or data[at - 1] >= 0x80 or data[at - 1] in b"\"'([>:*"
+        )
         if data[at] in b"\\@#$%&" or (data[at] in b"/.~" and may_open_path) or letter_width(folding, data, size, at):
             end = read_run(folding, data, size, at, cython.address(is_verbatim))
             if is_verbatim:
