@@ -20,9 +20,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import wordfreq
+from attribution import SHARE_ALIKE, WORDFREQ, Source, header
 
 import morphloom
 
+WIKTIONARY = Source(
+    "the German Wiktionary, by its contributors, and Wikidata's lexemes (CC0), as Dennis Senzel packaged them",
+    SHARE_ALIKE,
+)
 GERMAN = Path(__file__).parent.parent / "grammars/de"
 WORD = re.compile("[a-zäöüßé]{3,}")
 PERSON = re.compile("Familienname|Nachname|Vorname")
@@ -199,8 +204,8 @@ def is_predictable(word, count, parts):
 
 
 def write(name, what, rows):
-    heading = f"# {what}. Made by scripts/german_spelling.py; see NOTICE."
-    (GERMAN / "spelling" / name).write_text("\n".join([heading, *sorted(rows), ""]), encoding="utf-8")
+    heading = header(f"{what}.", "german_spelling.py", WIKTIONARY, WORDFREQ)
+    (GERMAN / "spelling" / name).write_text(heading + "".join(f"{row}\n" for row in sorted(rows)), encoding="utf-8")
 
 
 def write_counts(name, what, counts):
