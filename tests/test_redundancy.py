@@ -179,3 +179,15 @@ def test_raw_text_without_spacy_says_what_to_install(reduced, monkeypatch):
 def test_a_lemma_in_the_old_spelling_follows_the_form(run):
     rows = "Flüssen\tNN\tFluß\tN.Reg.Dat.Pl.Masc\n\nMeßgeräten\tNN\tMeßgerät\tN.Reg.Dat.Pl.Neut\n"
     assert run("reduce", "de", stdin=rows).text == "Fluss+s\nMeßgerät+s\n"
+
+
+def test_raw_text_is_reduced_in_place(run, tmp_path, with_spacy):
+    (path := tmp_path / "text").write_text("Wir sehen die Häuser.\n")
+    run("reduce", "de", path, "-o", path)
+    assert path.read_text() == "Wir sehen die Haus+s .\n"
+
+
+def test_a_tagged_file_is_not_reduced_in_place(run, tmp_path):
+    (path := tmp_path / "tagged").write_text(row := "Häusern\tNN\tHaus\tN.Reg.Dat.Pl.Neut\n")
+    assert "both an input" in run("reduce", "de", path, "-o", path, status=2).errors
+    assert path.read_text() == row

@@ -9,6 +9,7 @@ example:
 
 import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 
 from morphloom.cli import options
 from morphloom.corpus.blocks import Block
@@ -16,7 +17,20 @@ from morphloom.corpus.redundancy import Reducer
 from morphloom.corpus.tagged import FORMATS
 from morphloom.errors import UsageError
 from morphloom.files import STANDARD_STREAM, open_output
+from morphloom.guard import in_place, is_in_place
 from morphloom.packs.language import load
+
+
+class _InPlaceReducer(Reducer):
+    """Raw text may be rewritten in place. A tagged file would lose its columns."""
+
+    def _read_tagged(
+        self, first: list[str], rest: Iterator[str], source: str, format: str | None, pauses: set[int]
+    ) -> None:
+        if super()._read_tagged(first, rest, source, format, pauses) is not None:
+            raise UsageError(
+                f"{source} is both an input and an output, and its tags would be lost. Name another output."
+            )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,7 +47,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    reducer = Reducer(load(arguments.language), arguments.classes, arguments.model)
+    overwrites = arguments.output not in (None, STANDARD_STREAM) and is_in_place(arguments.files, arguments.output)
+    reducer = (_InPlaceReducer if overwrites else Reducer)(load(arguments.language), arguments.classes, arguments.model)
 
     def reduce_block(block: Block) -> bytes:
         return "\n".join(reducer.reduce_lines(block.text().split("\n"), arguments.tokenized)).encode()
@@ -43,7 +58,7 @@ def run(arguments: Namespace) -> None:
             raise UsageError("--column and --field pick out raw text. Leave them out for a tagged file.")
         options.stream(arguments, reduce_block)
         return
-    with open_output(arguments.output) as output:
+    with in_place(arguments.files), open_output(arguments.output) as output:
         for path in arguments.files or [STANDARD_STREAM]:
             may_wait = not os.path.isfile(path)  # the program at the other end of a pipe, for each answer
             for line in reducer.reduce_file(path, arguments.encoding, arguments.format, arguments.tokenized):
