@@ -6,8 +6,9 @@ import pytest
 from conftest import TOY_FILES, write_files
 
 import morphloom
+from morphloom.corpus.gold import read_gold
 from morphloom.corpus.line_search import maximize
-from morphloom.corpus.tuning import tune
+from morphloom.corpus.tuning import _held_back_words, tune
 from morphloom.errors import UsageError
 
 NOUNS = ["haus", "boot", "tür", "rat", "café"]
@@ -84,3 +85,30 @@ def test_the_search_never_ends_below_its_start_or_out_of_range(seed):
     found = maximize(rugged, start, [{key: 1} for key in start], seed)
     assert rugged(found) >= rugged(start)
     assert found["scale"] >= 0 and found["min_length"] in range(1000)
+
+
+def test_save_spares_the_gold_files(timid, tmp_path, monkeypatch):
+    monkeypatch.chdir(write_files(tmp_path, {"gold.toml": "\n".join(SOLID)}))
+    tuning = tune(timid, "gold.toml")
+    monkeypatch.chdir(timid)
+    with pytest.raises(UsageError, match="both an input"):
+        tuning.save(tmp_path / "gold.toml")
+    assert (tmp_path / "gold.toml").read_text() == "\n".join(SOLID)
+
+
+def test_a_fit_that_does_worse_on_held_back_words_is_dropped(timid, tmp_path, run):
+    gold = write_files(tmp_path, {"gold.tsv": "\n".join(SOLID)}) / "gold.tsv"
+    unseen = _held_back_words([read_gold(gold, None, "utf-8")], 0.2, 0)
+    gold.write_text("\n".join(row.replace("|", "") if row.split()[0] in unseen else row for row in SOLID))
+    report = run("tune", timid, gold, "-o", tmp_path / "tuned.far").text
+    assert "stay as they were" in report and "100.00% → 0.00% of 4 words" in report and "--set" not in report
+    assert morphloom.load(tmp_path / "tuned.far").tasks == morphloom.load(timid).tasks
+
+
+def test_the_archive_holds_the_preset_and_the_report_names_the_word_lists(timid, tmp_path, run):
+    keep, far = write_files(tmp_path, {"keep.txt": "Rathaus\n"}) / "keep.txt", tmp_path / "tuned.far"
+    call = "tune", timid, timid / "gold.tsv", "--preset", "paper", "--protect", keep
+    assert f"use the result: --protect {keep}\n" in run(*call, "-o", far).text
+    assert morphloom.load(far).tasks == morphloom.load(far, preset="paper").tasks
+    assert morphloom.load(far).tasks["segment"]["ranking"] == "mean"
+    assert json.loads(run(*call, "--json").text)["repeat"] == ["--protect", str(keep), "--preset", "paper"]

@@ -8,6 +8,7 @@ example:
 """
 
 import json
+import shlex
 from argparse import ArgumentParser, Namespace
 
 from morphloom.cli import options
@@ -52,23 +53,46 @@ def run(arguments: Namespace) -> None:
     )
     if arguments.output is not None:
         tuning.save(arguments.output)
-    print(_json(tuning) if arguments.json else _text(tuning))
+    repeat = _options_to_repeat(arguments)
+    print(_json(tuning, repeat) if arguments.json else _text(tuning, repeat))
 
 
-def _json(tuning: Tuning) -> str:
+def _options_to_repeat(arguments: Namespace) -> list[str]:
+    """Those that the scores depend on, and that the result does not hold."""
+    given = [("--vocab", arguments.vocab), ("--protect", arguments.protect)]
+    if arguments.vocab_encoding != "utf-8":
+        given.append(("--vocab-encoding", arguments.vocab_encoding))
+    if not (arguments.output or "").endswith(".far"):
+        given.append(("--preset", arguments.preset))
+    if arguments.output is None:
+        given += [("--set", f"{name}={value:g}") for name, value in arguments.set]
+    return [word for option, value in given if value is not None for word in (option, value)]
+
+
+def _json(tuning: Tuning, repeat: list[str]) -> str:
     files = [
         report._asdict() | {"fitted": report.fitted._asdict(), "held_back": report.held_back._asdict()}
         for report in tuning.reports
     ]
-    return json.dumps({"files": files, "changed": tuning.changed, "settings": tuning.settings}, ensure_ascii=False)
+    rejected = {task: change._asdict() for task, change in tuning.rejected.items()}
+    numbers = {"changed": tuning.changed, "settings": tuning.settings, "rejected": rejected}
+    return json.dumps({"files": files, **numbers, "repeat": repeat}, ensure_ascii=False)
 
 
-def _text(tuning: Tuning) -> str:
+def _text(tuning: Tuning, repeat: list[str]) -> str:
     lines = [
         f"{report.file}: {report.task}, fitted {_change(report.fitted)}, held back {_change(report.held_back)}"
         for report in tuning.reports
     ]
+    if repeat:
+        lines.append(f"Give these options again when you use the result: {shlex.join(repeat)}")
     for task, changed in tuning.changed.items():
+        if fall := tuning.rejected.get(task):
+            lines.append(
+                f"{task}: the numbers stay as they were, since the fit did worse on held-back words ({_change(fall)}). "
+                "Add rows, or tune fewer numbers with --only."
+            )
+            continue
         flags = " ".join(f"--set {name}={value:g}" for name, value in changed.items())
         lines.append(f"{task}: {flags or 'no change fits better'}")
     return "\n".join(lines)

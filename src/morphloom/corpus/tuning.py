@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fnmatch import filter as matching
 from functools import cache, partial
+from math import isclose
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from morphloom.corpus.evaluation import answers_of, is_right, score
 from morphloom.corpus.gold import Gold, read_gold
 from morphloom.corpus.line_search import Direction, maximize
 from morphloom.errors import MorphloomError, UsageError, suggest
-from morphloom.files import PathLike, display_name
+from morphloom.files import STANDARD_STREAM, PathLike, display_name
+from morphloom.guard import guarded
 from morphloom.packs.language import Language, as_language
 from morphloom.packs.overrides import numeric_settings
 from morphloom.packs.tuned import save_settings
@@ -40,16 +42,22 @@ class FileReport(NamedTuple):
 
 
 class Tuning(NamedTuple):
-    """`settings` holds each tuned task's numbers by dotted name, and `changed` those that the search moved."""
+    """`settings` holds each tuned task's numbers by dotted name, and `changed` those that the search moved.
+
+    A task in `rejected` keeps its numbers, because the fitted ones did worse on the words that were held back.
+    """
 
     language: Language
     settings: dict[str, dict[str, float]]
     changed: dict[str, dict[str, float]]
     reports: list[FileReport]
+    rejected: dict[str, Change]
+    gold_files: list[str]
 
     def save(self, path: PathLike) -> None:
         """Writes a `.far` to use in place of the language, or a `.toml` for its pack to include."""
-        save_settings(self.language, self.settings, path)
+        with guarded(self.gold_files):
+            save_settings(self.language, self.settings, path)
 
 
 def tune(
@@ -79,7 +87,8 @@ def tune(
     files = [read_gold(path, task, encoding) for path in paths]
     tasks = list(dict.fromkeys(file.task for file in files))
     names = _tunable(language, tasks, only, fixed)
-    result, reports = Tuning(language, {}, {}, []), {}
+    gold_files = [os.path.abspath(path) for path in paths if path != STANDARD_STREAM]
+    result, reports = Tuning(language, {}, {}, [], {}, gold_files), {}
     for name in tasks:
         own = {index: file for index, file in enumerate(files) if file.task == name}
         unseen = _held_back_words(own.values(), held_back, seed)
@@ -89,6 +98,9 @@ def tune(
         start = {key: before[key] for key in names[name]}
         words = [word for file, _ in samples for word in file.answers]
         found = maximize(_objective(language, name, samples), start, _directions(language, name, start, words), seed)
+        checks = [(_subset(file, unseen), importance[index]) for index, file in own.items()]
+        if fall := _fall(language, language.with_settings(found), checks):
+            result.rejected[name], found = fall, start
         result.changed[name] = {key: value for key, value in found.items() if value != start[key]}
         result.settings[name] = {key: before[key] for key in _used(language, name)} | found
         tuned = language.with_settings(found)
@@ -149,6 +161,15 @@ def _change(before: Language, after: Language, gold: Gold) -> Change:
     if not gold.answers:
         return Change(0, None, None)
     return Change(len(gold.answers), score(before, gold).accuracy, score(after, gold).accuracy)
+
+
+def _fall(before: Language, after: Language, samples: list[tuple[Gold, float]]) -> Change | None:
+    """The weighted mean accuracies, if the second is lower."""
+    if not (weights := [importance for gold, importance in samples if gold.answers]):
+        return None
+    golds = [gold for gold, _ in samples if gold.answers]
+    old, new = (fmean([score(language, gold).accuracy for gold in golds], weights) for language in (before, after))
+    return Change(sum(len(gold.answers) for gold in golds), old, new) if new < old and not isclose(new, old) else None
 
 
 def _objective(

@@ -11,6 +11,7 @@ from morphloom.files import PathLike, open_output
 from morphloom.guard import guarded
 from morphloom.packs.language import Language
 from morphloom.packs.overrides import overridden
+from morphloom.packs.settings import DEFAULT_PRESET
 
 Settings = Mapping[str, Mapping[str, float]]
 TOML_HEADER = "# Written by `morphloom tune`. While pack.toml includes this file, these numbers override its own.\n"
@@ -25,7 +26,7 @@ def check_target(path: PathLike) -> None:
 
 
 def save_settings(language: Language, settings: Settings, path: PathLike) -> None:
-    """`settings` holds numbers by task and dotted name. Only the language's own preset changes."""
+    """`settings` holds numbers by task and dotted name. An archive has the tuned preset as its default too."""
     check_target(path)
     data = _archive(language, settings) if os.fspath(path).endswith(".far") else _toml(language, settings).encode()
     with guarded(language.archive.sources), open_output(path) as stream:
@@ -37,7 +38,8 @@ def _archive(language: Language, settings: Settings) -> bytes:
     for name, numbers in settings.items():
         tasks |= overridden({name: tasks[name]}, numbers)
     pack = archive.manifest["pack"]
-    manifest = {**archive.manifest, "pack": pack | {"presets": pack["presets"] | {language.preset: tasks}}}
+    presets = pack["presets"] | {DEFAULT_PRESET: tasks, language.preset: tasks}
+    manifest = {**archive.manifest, "pack": pack | {"presets": presets}}
     fsts = {key: bytes(archive.fst(key).data) for key in archive.keys()}  # noqa: SIM118
     tables = {name: bytes(archive.table(name)) for name in archive.manifest["tables"]}
     return assemble(fsts, archive.generated_symbols(), manifest, tables)
