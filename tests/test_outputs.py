@@ -11,6 +11,7 @@ from conftest import TOY_FILES, write_files
 
 import morphloom
 from morphloom import MorphloomError
+from morphloom.corpus.blocks import total_size
 
 FILES = {
     "a.txt": "Hausboot\n",
@@ -109,6 +110,18 @@ def test_compression_in_any_letter_case(here, run):
     (here / "A.GZ").write_bytes(gzip.compress(b"Hausboot\n"))
     run("segment", "toy.far", "A.GZ", "-o", "B.Gz")
     assert gzip.decompress((here / "B.Gz").read_bytes()) == b"Haus@@ boot\n"
+    assert (total_size(["A.GZ"]), total_size(["a.txt"])) == (None, 9)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["Rat\n", "भारत एक देश है\n"])
+def test_utf16_without_a_bom_is_refused_until_it_is_named(toy_far, run, text, encoding):
+    assert f"--encoding {encoding}" in run("segment", toy_far, stdin=text.encode(encoding), status=1).errors
+    assert run("segment", toy_far, "--encoding", encoding, stdin=text.encode(encoding)).text == text
+
+
+def test_nuls_between_words_are_text(toy_far, run):
+    assert run("segment", toy_far, stdin="Rat\0Hausboot\0Rat\0").text == "Rat\0Haus@@ boot\0Rat\0"
 
 
 @pytest.mark.parametrize("has_record", [True, False])

@@ -7,10 +7,11 @@ import re
 import select
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from typing import IO, NamedTuple
 
 from morphloom.errors import MorphloomError, undecodable
-from morphloom.files import COMPRESSED, STANDARD_STREAM, PathLike, display_name, open_input
+from morphloom.files import STANDARD_STREAM, PathLike, compression, display_name, open_input
 from morphloom.runtime.kernel import count_newlines
 
 BLOCK_BYTES = 1 << 19
@@ -72,7 +73,7 @@ def naming_bad_bytes(block: Block) -> Iterator[None]:
 
 
 def total_size(paths: Sequence[PathLike]) -> int | None:
-    plain = all(os.path.isfile(path) and not os.fspath(path).endswith(COMPRESSED) for path in paths)
+    plain = all(os.path.isfile(path) and not compression(path) for path in paths)
     return sum(map(os.path.getsize, paths)) if paths and plain else None
 
 
@@ -88,6 +89,8 @@ def read_blocks(
             pieces = _read(stream, may_pause=path == STANDARD_STREAM or not os.path.isfile(path))
             if codecs.lookup(encoding).name != "utf-8":
                 pieces = _recode(pieces, encoding, display_name(path))
+            else:
+                pieces = _refusing_utf16(pieces, display_name(path))
             if index < len(paths):
                 pieces = _with_last_line_closed(pieces)
             for block in _cut(pieces, display_name(path), whole_lines):
@@ -131,6 +134,21 @@ def _read_available(stream: IO[bytes]) -> bytes:
         if not select.select([stream], [], [], 0.02 if len(data) > 4000 else 0)[0]:
             break
     return bytes(data)
+
+
+def _refusing_utf16(pieces: Iterator[tuple[bytes, bool]], source: str) -> Iterator[tuple[bytes, bool]]:
+    """Without a BOM it can be valid UTF-8, in which no word would be found."""
+    for data, is_full in islice(pieces, 1):
+        if b"\0" in (start := data[:512]) and not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            for order, high, low in (("le", start[1::2], start[::2]), ("be", start[::2], start[1::2])):
+                # In the alphabets up to Bengali, each character's high byte is below that of a line feed.
+                is_alphabetic = sum(byte < 0x0A for byte in high) >= max(3, 0.8 * len(high))
+                if is_alphabetic and 0 in high and 4 * low.count(0) < len(low):
+                    raise MorphloomError(
+                        f"{source} looks like UTF-16. Save it as UTF-8 text, or give --encoding utf-16-{order}."
+                    )
+        yield data, is_full
+    yield from pieces
 
 
 def _recode(pieces: Iterator[tuple[bytes, bool]], encoding: str, source: str) -> Iterator[tuple[bytes, bool]]:
