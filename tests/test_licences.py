@@ -9,6 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 
 import pytest
+from conftest import TOY_FILES, write_files
 
 import morphloom
 
@@ -106,3 +107,16 @@ def test_the_hindi_lexicon_refuses_another_simplemma(tmp_path):
 def test_the_malayic_lexicon_refuses_another_dictionary(tmp_path):
     (tmp_path / "id_ID.dic").write_text("1\nbuku\n")
     assert "not that of hunspell-id 2.0" in refusal("malayic_lexicon.py", tmp_path / "id_ID", tmp_path)
+
+
+@pytest.mark.parametrize(
+    "own_notice",
+    ["Mine.\n", "Mine.\n" + prose((GRAMMARS / "common/NOTICE").read_text("utf-8"))],
+    ids=["bare", "credited"],
+)
+def test_a_users_pack_credits_wordfreq_once(tmp_path, toy, own_notice):
+    settings = 'notice = ["NOTICE"]\nvocabularies.words.wordfreq = "ms"' + TOY_FILES["pack.toml"]
+    pack = write_files(tmp_path, TOY_FILES | {"pack.toml": settings, "NOTICE": own_notice})
+    notice = morphloom.info(pack)["notice"]
+    assert notice.startswith("Mine.") and notice.count("Robyn Speer") == 1
+    assert toy.archive.manifest["pack"]["notice"] == ""

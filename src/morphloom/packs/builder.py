@@ -13,7 +13,7 @@ from morphloom.archive.writer import assemble
 from morphloom.compiler.build import Compiled, compile_grammars
 from morphloom.errors import MorphloomError, suggest
 from morphloom.files import read_text
-from morphloom.packs.cache import PACK_FILE, digest_file, table_layout
+from morphloom.packs.cache import GRAMMARS, PACK_FILE, digest_file, table_layout
 from morphloom.packs.grammar import rule_store
 from morphloom.packs.inventories import count_inventories
 from morphloom.packs.pack_checks import check_tasks
@@ -63,7 +63,7 @@ class _Build:
         with Progress(f"Compiling {settings['name']}", steps, unit="step", delay=0) as progress:
             grammars = dict.fromkeys([*(task["grammar"] for task in self.tasks), *settings["grammars"]])
             compiled = compile_grammars(map(self._source, grammars), store=rule_store())
-            settings["notice"] = "\n".join(read_text(self._source(name)) for name in settings["notice"])
+            settings["notice"] = self._notice()
             for name, tables in settings["lists"].items():
                 settings["lists"][name] = [row for table in tables for _, row in read_pack_table(self._source(table))]
             for path in compiled.sources:
@@ -89,6 +89,15 @@ class _Build:
         manifest = {"morphloom": __version__, "pack": settings, "marks": marks, "sources": self.sources}
         manifest |= {"inventories": inventories, "layout": table_layout()}
         return assemble(compiled.fsts, compiled.generated_symbols, manifest, self.tables)
+
+    def _notice(self) -> str:
+        """wordfreq's credits are a condition of its use, so they do not wait for a pack to name them."""
+        texts = [read_text(self._source(name)) for name in self.settings["notice"]]
+        if any(vocabulary["wordfreq"] for vocabulary in self.settings["vocabularies"].values()):
+            wordfreq_credits = read_text(Path(GRAMMARS, "common", "NOTICE"))
+            if " ".join(wordfreq_credits.split()) not in " ".join(" ".join(texts).split()):
+                texts.append(wordfreq_credits)
+        return "\n".join(dict.fromkeys(texts))
 
     def _source(self, name: str) -> Path:
         """Notes a file's contents, so that the cache can tell when the archive is stale."""
