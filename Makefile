@@ -1,7 +1,7 @@
 PYTHON ?= python3
 EXTRAS ?= dev
 BIN := .venv/bin
-KERNEL := $(wildcard src/morphloom/runtime/kernel/*.py src/morphloom/runtime/kernel/*.pxd)
+KERNEL := $(wildcard src/morphloom/kernel/*/*.py src/morphloom/kernel/*/*.pxd)
 
 .PHONY: demo test lint install
 

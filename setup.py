@@ -7,15 +7,15 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 SCRATCH = ".scratch"  # build/ is for compiled archives
-KERNEL = Path("src/morphloom/runtime/kernel")
+KERNEL = Path("src/morphloom/kernel")
 
 modules = [
     Extension(
-        f"morphloom.runtime.kernel.{path.stem}",
+        f"morphloom.kernel.{path.parent.name}.{path.stem}",
         [str(path)],
         extra_compile_args=["-O3", "-g0", "-fwrapv", "-fno-tree-slp-vectorize"],
     )
-    for path in sorted(KERNEL.glob("[a-z]*.py"))
+    for path in sorted(KERNEL.glob("*/[a-z]*.py"))
 ]
 directives = {
     "language_level": 3,

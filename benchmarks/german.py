@@ -13,8 +13,8 @@ from harness import arguments
 from peers import PEER_PYTHON, output_lines, words_a_second
 
 import morphloom
-from morphloom.corpus.evaluation import is_right
-from morphloom.corpus.gold import read_gold
+from morphloom.authoring.scoring.evaluation import is_right
+from morphloom.authoring.scoring.gold import read_gold
 
 OURS = "import morphloom; de = morphloom.load('de'); de.segment_batch(['Haustür'])", "de.segment_batch(words)"
 PEERS = {

@@ -15,8 +15,8 @@ from harness import arguments, measure
 from peers import PEER_PYTHON, output_lines, words_a_second
 
 import morphloom
-from morphloom.corpus.evaluation import answers_of, is_right
-from morphloom.corpus.gold import read_gold
+from morphloom.authoring.scoring.evaluation import answers_of, is_right
+from morphloom.authoring.scoring.gold import read_gold
 
 APERTIUM = ["lt-proc", "/usr/share/apertium/apertium-hin/hin.automorf.bin"]
 # bkit raises an error on some words, which then count as unchanged.

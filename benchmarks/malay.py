@@ -15,8 +15,8 @@ from harness import MEGABYTE, MORPHLOOM, arguments, measure, repeated, report
 from peers import PEER_PYTHON, words_a_second
 
 import morphloom
-from morphloom.corpus.evaluation import evaluate, is_right
-from morphloom.corpus.gold import read_gold
+from morphloom.authoring.scoring.evaluation import evaluate, is_right
+from morphloom.authoring.scoring.gold import read_gold
 
 # What loads each tool, and what lemmatises `words` with it.
 OURS = "import morphloom; ours = morphloom.load('id'); ours.lemmatize('membaca')", "ours.lemmatize_batch(words)"

@@ -22,7 +22,7 @@ import wordfreq
 from attribution import SHARE_ALIKE, WORDFREQ, Source, header
 
 import morphloom
-from morphloom.vocabulary.defaults import read_table
+from morphloom.packs.lexicons import read_table
 
 GRAMMARS = Path(__file__).parent.parent / "grammars"
 BILLION = 1e9

@@ -20,7 +20,7 @@ import wordfreq
 from attribution import LESSER_GPL, WORDFREQ, Source, header
 
 import morphloom
-from morphloom.vocabulary.defaults import read_table
+from morphloom.packs.lexicons import read_table
 
 GRAMMARS = Path(__file__).parent.parent / "grammars"
 SHARED = GRAMMARS / "malayic"

@@ -9,7 +9,7 @@ import morphloom
 from morphloom.archive import layout
 from morphloom.archive.reader import Archive, ArchiveError
 from morphloom.archive.writer import assemble
-from morphloom.packs.language import Language
+from morphloom.language.language import Language
 
 
 def test_pynini_reads_rules_and_vocabularies(toy_far):

@@ -7,12 +7,12 @@ import pywrapfst
 from conftest import TOY_FILES, write_files
 
 import morphloom
+from morphloom.authoring.drawing import draw_rule, draw_word
+from morphloom.authoring.examples import check_examples
+from morphloom.authoring.explanation import explain
+from morphloom.authoring.starter import new_pack
 from morphloom.errors import MorphloomError, UsageError
-from morphloom.packs.cache import built_in_packs
-from morphloom.packs.drawing import draw_rule, draw_word
-from morphloom.packs.examples import check_examples
-from morphloom.packs.explanation import explain
-from morphloom.packs.starter import new_pack
+from morphloom.packs.folder import built_in_packs
 
 
 def texts_of(svg):

@@ -8,7 +8,7 @@ import unicodedata
 import pytest
 
 import morphloom
-from morphloom.corpus.formats import format_writer
+from morphloom.text.formats.choose import format_writer
 
 
 @pytest.mark.parametrize(

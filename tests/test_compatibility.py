@@ -13,7 +13,9 @@ import pytest
 import morphloom
 from morphloom.archive.reader import Archive
 from morphloom.archive.writer import assemble
-from morphloom.packs import cache, tables
+from morphloom.loading import cache
+from morphloom.packs import layout as tables
+from morphloom.packs.folder import built_in_packs
 
 FIXTURE = Path(__file__).parent / "data" / "format-1.far.xz"
 TEXT = "Ratstür HAUSBOOTE Strassenx Straßerat Cafe\u0301tür"
@@ -90,6 +92,6 @@ def test_a_wrong_manifest_under_a_right_checksum_is_named_as_damage(toy_far, old
         morphloom.load(old)
 
 
-@pytest.mark.parametrize("language", cache.built_in_packs())
+@pytest.mark.parametrize("language", built_in_packs())
 def test_a_built_in_pack_passes_the_manifest_check(language):
     assert morphloom.load(cache.open_archive(language).name).tasks == morphloom.load(language).tasks

@@ -12,7 +12,7 @@ from conftest import write_files
 
 import morphloom
 from morphloom.archive.reader import Archive
-from morphloom.packs.cache import GRAMMARS
+from morphloom.packs.folder import GRAMMARS
 
 THRAX = shutil.which("thraxcompiler")
 pytestmark = pytest.mark.skipif(THRAX is None, reason="thraxcompiler is not on PATH (conda-forge: thrax)")

@@ -15,9 +15,9 @@ import pytest
 from conftest import write_files
 
 import morphloom
-from morphloom.compiler import pool
 from morphloom.compiler.operations import rewriting
 from morphloom.compiler.operations.context import Context
+from morphloom.compiler.running import pool
 
 PROJECT = {
     "letters.grm": 'export any = Optimize[("a" | "b" | "c" | "d")*];',
@@ -155,7 +155,7 @@ def test_a_rule_that_blows_up_is_named(project, limit, words):
 
 
 def test_functions_that_blow_up_are_stopped(project, monkeypatch):
-    monkeypatch.setattr("morphloom.compiler.planner.MOST_CALLS", 1000)
+    monkeypatch.setattr("morphloom.compiler.planning.planner.MOST_CALLS", 1000)
     functions = "".join(f"func F{n}[x] {{ return F{n + 1}[x] F{n + 1}[x]; }}" for n in range(40))
     write_files(project, {"g.grm": functions + 'func F40[x] { return x; } export boom = F0["a"];'})
     with pytest.raises(morphloom.MorphloomError, match="boom was stopped after 1,000 function calls"):

@@ -8,13 +8,13 @@ import pynini
 import pytest
 from conftest import write_files
 
-from morphloom.compiler.builtins import BUILTINS
 from morphloom.compiler.diagnostics import GrammarError
 from morphloom.compiler.options import Options
-from morphloom.compiler.plan import Plan
-from morphloom.compiler.planner import plan_exports
-from morphloom.compiler.scheduler import compute
-from morphloom.compiler.worker import run_job
+from morphloom.compiler.planning.builtins import BUILTINS
+from morphloom.compiler.planning.plan import Plan
+from morphloom.compiler.planning.planner import plan_exports
+from morphloom.compiler.running.scheduler import compute
+from morphloom.compiler.running.worker import run_job
 
 SIGMA = '("a" | "b")*'
 BESIDE = {

@@ -2,10 +2,10 @@ import pytest
 from conftest import TOY_FILES, TOY_GRAMMAR, write_files
 
 import morphloom
+from morphloom.authoring.examples import check_examples
 from morphloom.errors import MorphloomError
-from morphloom.packs.cache import built_in_packs
-from morphloom.packs.examples import check_examples
-from morphloom.runtime.marks import slot_opened
+from morphloom.packs.folder import built_in_packs
+from morphloom.runtime.bindings import slot_opened
 
 
 def toy_with(folder, examples):

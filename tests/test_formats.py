@@ -8,7 +8,7 @@ import re
 
 import pytest
 
-from morphloom.corpus.formats import format_writer
+from morphloom.text.formats.choose import format_writer
 
 TOKENS = ["Hausboot", "Ratshaustür", "it's", 'a"b', "C:\\new", "a|b", "*EPS*", "&", "(Hausboot)", "[x]", "boot" * 30]
 ARC = r"\('((?:[^'\\]|\\.)*)',([-+.e0-9]+),([0-9]+)\),"

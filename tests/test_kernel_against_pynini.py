@@ -7,10 +7,11 @@ import pynini
 import pytest
 import pywrapfst
 
-from morphloom.archive.fst_format import parse_fst
+from morphloom.fst.openfst import parse_fst
+from morphloom.kernel import Folding, Model, Trie, build_trie
+from morphloom.kernel.building import futures
 from morphloom.runtime.analyzer import Analyzer
-from morphloom.runtime.kernel import Folding, Model, Trie, build_trie, futures
-from morphloom.runtime.marks import bind_marks
+from morphloom.runtime.bindings import bind_marks
 from morphloom.runtime.rule import Rule
 from morphloom.runtime.rule_table import build_rule_table
 from morphloom.vocabulary.folding_table import build_folding

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import morphloom
-from morphloom.packs.cache import find_pack
-from morphloom.vocabulary.defaults import read_table
+from morphloom.packs.folder import find_pack
+from morphloom.packs.lexicons import read_table
 
 # Tsai, Nakov and Ng, Morphological Analysis for Resource-Poor Machine Translation, Tables I and II.
 MALAY_TABLES = """

@@ -6,10 +6,10 @@ from collections import Counter
 
 import pytest
 
-from morphloom.corpus import blocks
-from morphloom.corpus.preparation.folder import prepare, stats
-from morphloom.corpus.preparation.treatment import load_treatment
 from morphloom.errors import MorphloomError, UsageError
+from morphloom.text import blocks
+from morphloom.translation.prepare import prepare, stats
+from morphloom.translation.treatment import load_treatment
 
 WORDS = ["Haus", "haus", "Boot", "Boote", "Hausboot", "Haustür", "Ratsboote", "Tür,", "Café", "Straße.", "x|y", "a@@"]
 

@@ -12,7 +12,7 @@ import pytest
 from conftest import TOY_FILES, TOY_PACK, write_files
 
 import morphloom
-from morphloom.packs import cache
+from morphloom.loading import cache
 
 WORD = "Ratstür"
 

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from morphloom.corpus.preparation.folder import prepare
+from morphloom.translation.prepare import prepare
 
 HOSTILE = ["<script>document.title='run'</script>", "<img/src=x/onerror=alert(1)>", "</table>&amp;"]
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--no-first-run"]

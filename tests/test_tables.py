@@ -12,12 +12,12 @@ import pytest
 
 import morphloom
 from morphloom import MorphloomError
-from morphloom.corpus import blocks
-from morphloom.corpus.gold import read_gold
-from morphloom.corpus.preparation.reading import Layout, read_pairs
-from morphloom.packs.starter import new_pack
+from morphloom.authoring.scoring.gold import read_gold
+from morphloom.authoring.starter import new_pack
+from morphloom.packs.lexicons import read_table
 from morphloom.tables import read_pack_table
-from morphloom.vocabulary.defaults import read_table
+from morphloom.text import blocks
+from morphloom.translation.reading.reading import Layout, read_pairs
 from morphloom.vocabulary.word_list import load_word_list
 
 COUNTED = (["Haus", "Tür"], [2, 1])
@@ -88,7 +88,7 @@ def test_punctuation_may_be_an_entry_of_a_pack_table(saved):
 def test_forms_are_looked_up_as_wordfreq_spells_them():
     from wordfreq import word_frequency
 
-    from morphloom.vocabulary.defaults import _frequencies, _wordfreq_key
+    from morphloom.packs.lexicons import _frequencies, _wordfreq_key
 
     for form, language in [("İstanbul", "tr"), ("IŞIK", "tr"), ("كِتَاب", "ar"), ("Straße", "de")]:
         found = _frequencies(language)[_wordfreq_key(form, language)]

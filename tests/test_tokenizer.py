@@ -6,8 +6,8 @@ import pytest
 from conftest import TOY_FILES, TOY_PACK, write_files
 
 import morphloom
-from morphloom.packs.tokenizer import english_tokenizer, tokenizer_of
-from morphloom.runtime.kernel import tidy_spaces
+from morphloom.kernel import tidy_spaces
+from morphloom.language.tokenizer import english_tokenizer
 
 
 def pack_with(folder, settings, **files):
@@ -58,7 +58,7 @@ def test_abbreviations_come_from_the_pack(tmp_path):
 
 
 def test_english(toy):
-    assert english_tokenizer(toy).rewrite("Mr. Ott's dog can't.") == "Mr. Ott 's dog ca n't ."
+    assert english_tokenizer(toy.archive).rewrite("Mr. Ott's dog can't.") == "Mr. Ott 's dog ca n't ."
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_only_white_space_changes_and_lines_stay(toy):
 
 @pytest.mark.parametrize("unit", ["a", "a.", "a-", "1.", "a@", "a+", "(", "www.(", "a.a/", "\u200d"])
 def test_a_long_run_without_spaces_is_no_trouble(toy, unit):
-    assert tokenizer_of(toy).rewrite(unit * 20_000).replace(" ", "") == unit * 20_000
+    assert toy.tokenizer.rewrite(unit * 20_000).replace(" ", "") == unit * 20_000
 
 
 def test_command_keeps_columns_and_line_ends(run, toy_far):

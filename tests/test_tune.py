@@ -6,9 +6,8 @@ import pytest
 from conftest import TOY_FILES, write_files
 
 import morphloom
-from morphloom.corpus.gold import read_gold
-from morphloom.corpus.line_search import maximize
-from morphloom.corpus.tuning import _held_back_words, tune
+from morphloom.authoring.tuning.line_search import maximize
+from morphloom.authoring.tuning.tuning import tune
 from morphloom.errors import UsageError
 
 NOUNS = ["haus", "boot", "tür", "rat", "café"]

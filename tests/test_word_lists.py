@@ -4,7 +4,7 @@ import pytest
 
 import morphloom
 from morphloom import MorphloomError
-from morphloom.corpus.gold import read_gold
+from morphloom.authoring.scoring.gold import read_gold
 from morphloom.vocabulary.word_list import load_word_list
 
 LAYOUTS = [

@@ -158,5 +158,5 @@ def test_prepare_passes_verbatim_text_and_still_escapes_it(tmp_path):
 
 
 def test_vocab_counts_words_alone(toy, tmp_path):
-    (tmp_path / "text").write_text('Haus <a b="c Boot d">Ha\u00adus /srv/Boot {{ Boot }}\n')
+    (tmp_path / "text").write_text('Haus <a b="c Boot d">Ha\u00adus /srv/Boot {{ Boot }}')
     assert morphloom.count_words(toy, tmp_path / "text") == {"Haus": 2}

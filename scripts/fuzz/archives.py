@@ -18,8 +18,8 @@ from samples import random_fst, random_word, sample_archive, use_language
 import morphloom
 from morphloom.archive import layout
 from morphloom.archive.writer import assemble
-from morphloom.packs.cache import cache_folder
-from morphloom.packs.tables import CONTENTS_TABLE
+from morphloom.loading.cache import cache_folder
+from morphloom.packs.layout import CONTENTS_TABLE
 
 LABELS = [ord(letter) for letter in "abä"]
 ODD_VALUES = [None, True, -1, 0, 1, 2**31, 2**70, 1e300, float("nan"), "", "x", "\ud800", [], {}, [0, 0], {"x": 1}]

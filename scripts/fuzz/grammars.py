@@ -10,8 +10,8 @@ from samples import FILES
 
 import morphloom
 from morphloom.compiler.options import Options
-from morphloom.compiler.plan import Plan
-from morphloom.compiler.planner import plan_exports
+from morphloom.compiler.planning.plan import Plan
+from morphloom.compiler.planning.planner import plan_exports
 
 SHARE_COMPILED = 0.05  # starting a worker costs as much as parsing a hundred grammars
 FUNCTIONS = """ArcSort AssertEmpty AssertEqual AssertNull Category CDRewrite Closure Compose Concat Determinize

@@ -10,9 +10,9 @@ from driver import Case, main, mutated, refusal_allowed
 from samples import random_fst, random_text, random_word, sample_archive, use_language
 
 import morphloom
-from morphloom.archive.fst_format import parse_fst
 from morphloom.archive.reader import Archive
 from morphloom.archive.writer import assemble
+from morphloom.fst.openfst import parse_fst
 from morphloom.runtime.rule_table import build_rule_table
 from morphloom.vocabulary.word_list import WordList
 

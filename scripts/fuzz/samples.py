@@ -10,7 +10,7 @@ import pynini
 import morphloom
 from morphloom.archive.layout import FIRST_GENERATED_LABEL
 from morphloom.archive.reader import Archive
-from morphloom.corpus.formats import format_writer
+from morphloom.text.formats.choose import format_writer
 
 FILES = {
     "g.grm": """

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from morphloom.archive import layout
-from morphloom.archive.fst_format import Cursor, FstBinary, parse_fst
 from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.files import PathLike
+from morphloom.fst.openfst import Cursor, FstBinary, parse_fst
 from morphloom.guard import note_inputs
 
 

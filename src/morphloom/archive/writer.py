@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from morphloom.archive import layout
-from morphloom.archive.fst_format import pack_string, symbol_carrier
+from morphloom.fst.openfst import pack_string, symbol_carrier
 
 LABEL_BYTES = 8  # what follows a symbol in its table
 

@@ -84,7 +84,7 @@ def _dispatch(argv: list[str]) -> int:
     for path in [*getattr(arguments, "files", ()), *getattr(arguments, "gold", ())]:
         check_input(path)  # before an earlier file's output is appended to it
     if getattr(arguments, "takes_shards", False) and _needs_file_systems(arguments):
-        from morphloom.cli.sharding import run_on_shards
+        from morphloom.cli.shared.sharding import run_on_shards
 
         run_on_shards(argv[0], arguments)
         return 0

@@ -17,13 +17,13 @@ import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 
-from morphloom.cli import options
-from morphloom.corpus.applying import Applier
-from morphloom.corpus.blocks import Block
+from morphloom.cli.shared import options
 from morphloom.errors import MorphloomError
 from morphloom.guard import is_in_place
-from morphloom.packs.rules import is_single_fst, load_rule
+from morphloom.loading.rules import is_single_fst, load_rule
 from morphloom.runtime.rule_table import LABEL_KINDS
+from morphloom.text.applying import Applier
+from morphloom.text.blocks import Block
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -12,12 +12,12 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 
 from morphloom.archive.reader import Archive, ArchiveError
-from morphloom.cli.options import MAX_THREADS, whole_number
+from morphloom.cli.shared.options import MAX_THREADS, whole_number
 from morphloom.compiler.options import ARC_TYPES, LARGEST_LIMIT, Options
 from morphloom.errors import UsageError
 from morphloom.files import foreign_file, require_local
-from morphloom.packs.cache import built_in_packs, find_pack
-from morphloom.packs.grammar import GRAMMAR_SUFFIX, compile, compile_file, locate
+from morphloom.loading.grammars import compile, compile_file, locate
+from morphloom.packs.folder import GRAMMAR_SUFFIX, built_in_packs, find_pack
 
 SWITCHES = {
     "save_symbols": "keep symbol tables in the FSTs",

@@ -8,8 +8,8 @@ example:
 
 from argparse import ArgumentParser, Namespace
 
-from morphloom.cli import options
-from morphloom.packs import drawing
+from morphloom.authoring import drawing
+from morphloom.cli.shared import options
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -10,9 +10,9 @@ example:
 import json
 from argparse import ArgumentParser, Namespace
 
-from morphloom.cli import options
-from morphloom.corpus.evaluation import Score, evaluate
-from morphloom.corpus.gold import TASKS
+from morphloom.authoring.scoring.evaluation import Score, evaluate
+from morphloom.authoring.scoring.gold import TASKS
+from morphloom.cli.shared import options
 
 
 def add_arguments(parser: ArgumentParser) -> None:

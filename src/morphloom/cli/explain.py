@@ -9,8 +9,8 @@ example:
 
 from argparse import ArgumentParser, Namespace
 
-from morphloom.cli import options
-from morphloom.packs.explanation import explain
+from morphloom.authoring.explanation import explain
+from morphloom.cli.shared import options
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -13,7 +13,7 @@ example:
 
 from argparse import ArgumentParser, Namespace
 
-from morphloom.cli import options
+from morphloom.cli.shared import options
 from morphloom.export.exporter import REQUIRED_AGREEMENT, TARGETS, Agreement, export_language, short_name
 from morphloom.runtime.rule_table import LABEL_KINDS
 from morphloom.vocabulary.word_list import load_word_list

@@ -9,8 +9,8 @@ example:
 import json
 from argparse import ArgumentParser, Namespace
 
-from morphloom.cli.options import LANGUAGE_HELP
-from morphloom.packs.info import info
+from morphloom.cli.shared.options import LANGUAGE_HELP
+from morphloom.loading.info import info
 
 
 def add_arguments(parser: ArgumentParser) -> None:

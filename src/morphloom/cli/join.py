@@ -7,8 +7,8 @@ example:
 
 from argparse import ArgumentParser, Namespace
 
-from morphloom.cli import options
-from morphloom.runtime.markers import join, joinable_separator
+from morphloom.cli.shared import options
+from morphloom.runtime.split_marks import join, joinable_separator
 
 
 def add_arguments(parser: ArgumentParser) -> None:

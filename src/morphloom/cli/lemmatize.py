@@ -13,7 +13,7 @@ example:
 
 from argparse import ArgumentParser, Namespace
 
-from morphloom.cli import options
+from morphloom.cli.shared import options
 
 
 def add_arguments(parser: ArgumentParser) -> None:

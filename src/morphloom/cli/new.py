@@ -10,7 +10,7 @@ import os
 import shlex
 from argparse import ArgumentParser, Namespace
 
-from morphloom.packs.starter import new_pack
+from morphloom.authoring.starter import new_pack
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -12,7 +12,7 @@ example:
 import sys
 from argparse import ArgumentParser, Namespace
 
-from morphloom.cli import corpus_options
+from morphloom.cli.shared import corpus_options
 from morphloom.errors import UsageError
 from morphloom.files import COMPRESSED
 
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from morphloom.corpus.preparation.treatment import is_prepared, load_treatment
+    from morphloom.translation.treatment import is_prepared, load_treatment
 
     chosen = corpus_options.given(arguments)
     if is_prepared(arguments.language):
@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> None:
             f"{arguments.language} is not a prepared folder, so a corpus and a folder to write are needed: "
             "morphloom prepare LANG --train FILE [--target FILE] -o DIR"
         )
-    from morphloom.corpus.preparation.folder import prepare
-    from morphloom.corpus.preparation.rendering import render
+    from morphloom.translation.prepare import prepare
+    from morphloom.translation.report.render import render
 
     sys.stdout.write(render(prepare(arguments.language, arguments.output, compress=arguments.compress, **chosen)))

@@ -11,14 +11,14 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from morphloom.cli import options
-from morphloom.corpus.blocks import Block
-from morphloom.corpus.redundancy import Reducer
-from morphloom.corpus.tagged import FORMATS
+from morphloom.cli.shared import options
 from morphloom.errors import UsageError
 from morphloom.files import STANDARD_STREAM, open_output
 from morphloom.guard import in_place, is_in_place
-from morphloom.packs.language import load
+from morphloom.loading.languages import load
+from morphloom.text.blocks import Block
+from morphloom.text.tagged import FORMATS
+from morphloom.translation.steps.redundancy import Reducer
 
 
 class _InPlaceReducer(Reducer):

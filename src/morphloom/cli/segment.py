@@ -7,7 +7,7 @@ example:
 
 from argparse import ArgumentParser, Namespace
 
-from morphloom.cli import options
+from morphloom.cli.shared import options
 from morphloom.errors import UsageError
 
 FORMATS = ("text", "tsv", "jsonl", "moses-lattice", "cdec-lattice", "confusion")
@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> None:
         rewrite = language.analyzer("segment").text_rewriter(arguments.parts, arguments.marker)
         options.stream(arguments, lambda block: rewrite(block.data))
         return
-    from morphloom.corpus.formats import format_writer, listing
+    from morphloom.text.formats.choose import format_writer, listing
 
     lister = format_writer(
         language,

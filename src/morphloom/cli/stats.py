@@ -12,9 +12,9 @@ example:
 import os
 from argparse import ArgumentParser, Namespace
 
-from morphloom.cli import corpus_options
-from morphloom.corpus.preparation.rendering import FORMATS, render
+from morphloom.cli.shared import corpus_options
 from morphloom.files import STANDARD_STREAM, open_output
+from morphloom.translation.report.render import FORMATS, render
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,8 +25,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from morphloom.corpus.preparation.folder import stats
-    from morphloom.corpus.preparation.treatment import is_prepared
+    from morphloom.translation.prepare import stats
+    from morphloom.translation.treatment import is_prepared
 
     chosen = corpus_options.given(arguments)
     if arguments.files or not is_prepared(arguments.language):

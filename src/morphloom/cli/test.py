@@ -16,8 +16,8 @@ example:
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from morphloom.packs.cache import built_in_packs
-from morphloom.packs.examples import check_examples
+from morphloom.authoring.examples import check_examples
+from morphloom.packs.folder import built_in_packs
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -7,9 +7,9 @@ example:
 
 from argparse import ArgumentParser, Namespace
 
-from morphloom.cli import options
-from morphloom.packs.language import load
-from morphloom.packs.tokenizer import english_tokenizer, tokenizer_of
+from morphloom.cli.shared import options
+from morphloom.language.tokenizer import english_tokenizer
+from morphloom.loading.languages import load
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,5 +19,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    tokenize = (english_tokenizer if arguments.english else tokenizer_of)(load(arguments.language))
+    language = load(arguments.language)
+    tokenize = english_tokenizer(language.archive) if arguments.english else language.tokenizer
     options.stream(arguments, lambda block: tokenize(block.data), whole_lines=True)

@@ -11,11 +11,11 @@ import json
 import shlex
 from argparse import ArgumentParser, Namespace
 
-from morphloom.cli import options
-from morphloom.corpus.gold import TASKS
-from morphloom.corpus.tuning import DEFAULT_HELD_BACK, Change, Tuning, tune
+from morphloom.authoring.scoring.gold import TASKS
+from morphloom.authoring.tuning.saving import check_target
+from morphloom.authoring.tuning.tuning import DEFAULT_HELD_BACK, Change, Tuning, tune
+from morphloom.cli.shared import options
 from morphloom.guard import check_output, note_inputs
-from morphloom.packs.tuned import check_target
 
 
 def add_arguments(parser: ArgumentParser) -> None:

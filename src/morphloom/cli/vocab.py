@@ -7,10 +7,10 @@ example:
 
 from argparse import ArgumentParser, Namespace
 
-from morphloom.cli import options
-from morphloom.corpus.word_counts import count_words, write_counts
+from morphloom.cli.shared import options
 from morphloom.guard import check_output, note_inputs
-from morphloom.packs.language import load
+from morphloom.loading.languages import load
+from morphloom.text.word_counts import count_words, write_counts
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from morphloom.compiler.diagnostics import Place, report
 from morphloom.compiler.options import Options
-from morphloom.compiler.sources import are_unchanged
-from morphloom.compiler.store import Store
+from morphloom.compiler.planning.sources import are_unchanged
+from morphloom.compiler.running.store import Store
 
 DEFAULTS = Options()
 
@@ -47,12 +47,12 @@ def _recall(store: Store, request: str) -> Compiled | None:
 
 
 def _build(paths: list[Path], options: Options, store: Store | None, request: str) -> Compiled:
-    from morphloom.compiler.pool import Pool
+    from morphloom.compiler.running.pool import Pool
 
     with Pool(options) as pool:
-        from morphloom.compiler.plan import Plan
-        from morphloom.compiler.planner import plan_exports
-        from morphloom.compiler.scheduler import compute
+        from morphloom.compiler.planning.plan import Plan
+        from morphloom.compiler.planning.planner import plan_exports
+        from morphloom.compiler.running.scheduler import compute
 
         plan = Plan(options)
         exports = plan_exports(plan, paths, store)

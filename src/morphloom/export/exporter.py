@@ -11,15 +11,17 @@ from morphloom.export.job import Job, Written
 from morphloom.files import PathLike
 from morphloom.folders import OutputFolder
 from morphloom.guard import guarded
-from morphloom.packs.cache import PACK_FILE
-from morphloom.packs.language import Language, load
+from morphloom.language.language import Language
+from morphloom.loading.languages import load
+from morphloom.packs.folder import PACK_FILE
 from morphloom.runtime.analyzer import checked_parts
-from morphloom.runtime.markers import DEFAULT_MARKER
 from morphloom.runtime.rule_table import LABEL_KINDS
+from morphloom.runtime.split_marks import DEFAULT_MARKER
 from morphloom.vocabulary.word_list import WordSource, load_word_list
 
 # Each is a module with `write(job)` and `answers(job, words, scratch)`.
-TARGETS = ("openfst", "thrax", "hfst", "foma", "lttoolbox", "lucene")
+TARGETS = {name: f"toolchains.{name}" for name in ("openfst", "thrax", "hfst", "foma", "lttoolbox")}
+TARGETS["lucene"] = "search.lucene"
 TAKING_LABELS = ("openfst", "thrax")
 REQUIRED_AGREEMENT = 0.995
 
@@ -102,7 +104,10 @@ def export_language(
         raise UsageError(f"only segment has parts to choose, not {task}.")
     parts = checked_parts(parts or "surface") if task == "segment" else None
     stem = Path(folder, name or short_name(language.archive.name).rsplit("-", 2)[0])
-    target, output = import_module(f"morphloom.export.{to}"), OutputFolder(folder, f".{stem.name}.written.json")
+    target, output = (
+        import_module(f"morphloom.export.{TARGETS[to]}"),
+        OutputFolder(folder, f".{stem.name}.written.json"),
+    )
     with guarded(language.archive.sources), output.scratch() as drafts:
         job = Job(language, task, stem, parts, marker, labels or "utf8", load_word_list(words or ()).words, drafts)
         written = target.write(job)

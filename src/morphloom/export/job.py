@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from morphloom.errors import MorphloomError
 from morphloom.files import open_output
-from morphloom.packs.language import Language
-from morphloom.runtime.markers import separator
+from morphloom.language.language import Language
+from morphloom.runtime.split_marks import separator
 
 if TYPE_CHECKING:
     from morphloom.export.static.transducer import Static

@@ -8,7 +8,8 @@ from typing import Any
 
 from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.files import PathLike
-from morphloom.packs.language import Language, as_language
+from morphloom.language.language import Language
+from morphloom.loading.languages import as_language
 from morphloom.runtime.arguments import as_batch, check_text
 
 TEXT_TASKS = ("segment", "lemmatize", "normalize", "tokenize")

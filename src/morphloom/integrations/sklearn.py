@@ -6,7 +6,8 @@ from typing import Any
 
 from morphloom.errors import UsageError, suggest
 from morphloom.files import PathLike
-from morphloom.packs.language import Language, as_language
+from morphloom.language.language import Language
+from morphloom.loading.languages import as_language
 from morphloom.runtime.arguments import check_text
 
 TASKS = {"lemmas": "lemmatize", "parts": "segment", "part_lemmas": "segment", "normalized": "normalize"}

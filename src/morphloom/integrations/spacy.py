@@ -12,8 +12,10 @@ from spacy.tokens import Token
 from morphloom.archive.reader import Archive
 from morphloom.errors import MorphloomError
 from morphloom.files import PathLike
-from morphloom.packs.cache import built_in_packs, open_archive
-from morphloom.packs.language import Language, load
+from morphloom.language.language import Language
+from morphloom.loading.cache import open_archive
+from morphloom.loading.languages import load
+from morphloom.packs.folder import built_in_packs
 from morphloom.vocabulary.word_list import WordList, load_word_list
 
 EXTENSIONS = {"parts": "surface", "part_lemmas": "lemma"}

@@ -1,1 +1,1 @@
-"""Finds, builds, caches and loads a language's archive."""
+"""Turns a pack folder into the bytes of an archive. It knows no cache and no Language."""

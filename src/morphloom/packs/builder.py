@@ -6,43 +6,27 @@ from pathlib import Path
 from typing import Any
 
 from morphloom import __version__
-from morphloom.archive.fst_format import parse_fst
-from morphloom.archive.layout import VOCABULARY_PREFIX
-from morphloom.archive.reader import Archive
 from morphloom.archive.writer import assemble
 from morphloom.compiler.build import Compiled, compile_grammars
+from morphloom.compiler.running.store import Store
 from morphloom.errors import MorphloomError, suggest
-from morphloom.files import read_text
-from morphloom.packs.cache import GRAMMARS, PACK_FILE, digest_file, table_layout
-from morphloom.packs.grammar import rule_store
+from morphloom.files import digest_file, read_text
+from morphloom.fst.openfst import parse_fst
+from morphloom.kernel import TABLES_VERSION, Folding, Trie
+from morphloom.packs.checks.tasks import check_tasks
+from morphloom.packs.folder import GRAMMARS, PACK_FILE
 from morphloom.packs.inventories import count_inventories
-from morphloom.packs.pack_checks import check_tasks
-from morphloom.packs.setting_faults import SettingError
-from morphloom.packs.settings import read_settings
-from morphloom.packs.tables import FoldingRules, contents_table, folding_tables, rule_tables, trie_tables
-from morphloom.packs.vocabularies import Vocabularies
+from morphloom.packs.layout import FoldingRules, contents_table, folding_tables, rule_tables, trie_tables
+from morphloom.packs.lexicons import default_entries
+from morphloom.packs.schema import read_settings
+from morphloom.packs.schema_errors import SettingError
 from morphloom.progress import Progress
-from morphloom.runtime.kernel import Folding, Trie
 from morphloom.runtime.rule_table import infer_labels, read_graph
 from morphloom.tables import read_pack_table
-from morphloom.vocabulary.acceptor import build_acceptor
-from morphloom.vocabulary.defaults import default_entries
-from morphloom.vocabulary.entries import Entries
 
 
-def build_pack(folder: Path) -> bytes:
-    return _Build(folder).run()
-
-
-def with_acceptors(archive: Archive) -> bytes:
-    fsts = {key: bytes(archive.fst(key).data) for key in archive.keys()}  # noqa: SIM118
-    vocabularies, names = Vocabularies(archive), archive.manifest["pack"]["vocabularies"]
-    with Progress("Writing acceptors", len(names), unit="step") as progress:
-        for name in names:
-            fsts[VOCABULARY_PREFIX + name] = build_acceptor(Entries(*vocabularies[name].entries()))
-            progress.advance()
-    tables = {name: bytes(archive.table(name)) for name in archive.manifest["tables"]}
-    return assemble(fsts, archive.generated_symbols(), archive.manifest, tables)
+def build_pack(folder: Path, store: Store) -> bytes:
+    return _Build(folder).run(store)
 
 
 class _Build:
@@ -57,11 +41,13 @@ class _Build:
         self.tables: dict[str, bytes] = {}
         self.foldings: dict[str, FoldingRules] = {}
 
-    def run(self) -> bytes:
+    def run(self, store: Store) -> bytes:
         settings = self.settings
         steps = len(settings["vocabularies"]) + 2
         with Progress(f"Compiling {settings['name']}", steps, unit="step", delay=0) as progress:
             grammars = dict.fromkeys([*(task["grammar"] for task in self.tasks), *settings["grammars"]])
+            compiled = compile_grammars(map(self._source, grammars), store=store)
+            settings["notice"] = "\n".join(read_text(self._source(name)) for name in settings["notice"])
             compiled = compile_grammars(map(self._source, grammars), store=rule_store())
             settings["notice"] = self._notice()
             for name, tables in settings["lists"].items():
@@ -86,8 +72,8 @@ class _Build:
             self.tables |= trie_tables(settings, entries) | contents_table(self.foldings, entries)
         for warning in warnings:
             logging.getLogger("morphloom").warning("morphloom: warning: %s", warning)
-        manifest = {"morphloom": __version__, "pack": settings, "marks": marks, "sources": self.sources}
-        manifest |= {"inventories": inventories, "layout": table_layout()}
+        manifest: dict[str, Any] = {"morphloom": __version__, "pack": settings, "marks": marks, "sources": self.sources}
+        manifest |= {"inventories": inventories, "layout": TABLES_VERSION}
         return assemble(compiled.fsts, compiled.generated_symbols, manifest, self.tables)
 
     def _notice(self) -> str:

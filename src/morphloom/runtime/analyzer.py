@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from morphloom import kernel
 from morphloom.errors import UsageError
-from morphloom.runtime import kernel
 from morphloom.runtime.arguments import NOT_TEXT, checked_count, require_null
-from morphloom.runtime.markers import DEFAULT_MARKER, separator
 from morphloom.runtime.rewriter import LineAwareRewriter, PerThread, TextRewriter
+from morphloom.runtime.split_marks import DEFAULT_MARKER, separator
 
 PART_WRITERS = {"surface": kernel.SurfaceWriter, "lemma": kernel.PartLemmaWriter}
 

@@ -10,7 +10,7 @@ from itertools import compress, count
 from operator import ne
 from typing import Generic, TypeVar, cast
 
-from morphloom.runtime import kernel
+from morphloom import kernel
 from morphloom.runtime.arguments import NOT_TEXT, require_null
 
 AnyScanner = TypeVar("AnyScanner")

@@ -6,15 +6,15 @@ from functools import partial
 from itertools import chain
 from typing import Any, Protocol
 
-from morphloom.archive.fst_format import parse_fst
 from morphloom.archive.reader import reporting_damage
 from morphloom.errors import MorphloomError, UsageError
+from morphloom.fst.openfst import parse_fst
+from morphloom.fst.symbols import SymbolTable
+from morphloom.kernel import LineApplier, Model, SearchLimitError
 from morphloom.runtime.arguments import NOT_TEXT, checked_count, map_batch, require_null
-from morphloom.runtime.kernel import LineApplier, Model, SearchLimitError
-from morphloom.runtime.marks import Binding, literal_bindings
+from morphloom.runtime.bindings import Binding, literal_bindings
+from morphloom.runtime.long_symbols import TokenApplier, as_kernel_text
 from morphloom.runtime.rule_table import build_rule_table
-from morphloom.runtime.symbol_tables import SymbolTable
-from morphloom.runtime.tokens import TokenApplier, as_kernel_text
 
 LINES_A_BLOCK = 4096
 

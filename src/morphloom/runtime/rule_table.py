@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import NamedTuple, SupportsBytes
 
-from morphloom.archive.fst_format import FstBinary, Symbols
 from morphloom.archive.layout import FIRST_GENERATED_LABEL
 from morphloom.errors import MorphloomError, UsageError
-from morphloom.runtime.kernel import SPECIAL_INPUTS, Graph, build_rule
-from morphloom.runtime.marks import slot_closed, slot_opened
-from morphloom.runtime.symbol_tables import WILDCARDS, SymbolTable, lists_words, spell_labels
-from morphloom.runtime.tokens import FIRST_TOKEN, MAX_TOKENS
+from morphloom.fst.openfst import FstBinary, Symbols
+from morphloom.fst.symbols import WILDCARDS, SymbolTable, lists_words, spell_labels
+from morphloom.kernel import SPECIAL_INPUTS, Graph, build_rule
+from morphloom.runtime.bindings import slot_closed, slot_opened
+from morphloom.runtime.long_symbols import FIRST_TOKEN, MAX_TOKENS
 
 LABEL_KINDS = ("utf8", "byte")
 UNREADABLE = 0x110000  # no character has this code, so no text can match a generated symbol

@@ -4,7 +4,7 @@ from math import log
 from typing import NamedTuple
 
 from morphloom.errors import MorphloomError
-from morphloom.runtime.kernel import Folding, Trie, build_trie
+from morphloom.kernel import Folding, Trie, build_trie
 from morphloom.vocabulary.word_list import WordList
 
 BILLION = 1e9  # a pack's counts are per billion words

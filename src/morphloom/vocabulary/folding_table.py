@@ -7,8 +7,8 @@ from functools import partial
 
 import regex
 
-from morphloom.runtime.kernel import CHARACTER_FLAGS as FLAGS
-from morphloom.runtime.kernel import build_trie
+from morphloom.kernel import CHARACTER_FLAGS as FLAGS
+from morphloom.kernel import build_trie
 
 CODE_COUNT = 0x20000  # two planes: all but rare ideographs
 # The soft hyphen, the zero-width non-joiner and joiner, the word joiner, and a stray byte order mark.

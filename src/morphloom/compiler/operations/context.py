@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from morphloom.compiler.messages import Note
+from morphloom.compiler.running.messages import Note
 
 
 class Fault(Exception):

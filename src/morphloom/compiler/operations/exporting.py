@@ -5,9 +5,9 @@ from typing import Any
 import pynini
 from pynini import Fst
 
-from morphloom.archive.fst_format import symbol_carrier
 from morphloom.compiler.operations.context import Context
 from morphloom.compiler.operations.inspection import has
+from morphloom.fst.openfst import symbol_carrier
 
 MONGOLIAN_VOWEL_SEPARATOR = 0x180E  # Thrax still counts it as a space
 

@@ -7,11 +7,11 @@ from typing import Any
 import pynini
 from pynini import Fst
 
-from morphloom.archive.fst_format import Cursor
 from morphloom.archive.layout import FIRST_GENERATED_LABEL
 from morphloom.compiler.operations.context import Fault
 from morphloom.compiler.options import TROPICAL
-from morphloom.compiler.strings import RESERVED_LABELS
+from morphloom.compiler.syntax.strings import RESERVED_LABELS
+from morphloom.fst.openfst import Cursor
 
 MOST_LABELS_SHOWN = 8
 RESERVED_NAMES = {label: f"[{name}]" for name, label in RESERVED_LABELS.items()}

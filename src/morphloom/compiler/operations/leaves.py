@@ -6,10 +6,10 @@ from typing import Any
 import pynini
 from pynini import Fst
 
-from morphloom.archive.fst_format import parse_fst
 from morphloom.compiler.operations.context import Context, Fault
-from morphloom.compiler.strings import Labels, Mode, SymbolTable, parse_weight, spell, to_labels
-from morphloom.compiler.tables import Row, read_rows
+from morphloom.compiler.syntax.strings import Labels, Mode, SymbolTable, parse_weight, spell, to_labels
+from morphloom.compiler.syntax.tables import Row, read_rows
+from morphloom.fst.openfst import parse_fst
 
 NEEDS_SPELLING = re.compile("[][\udc80-\udcff]")
 SEPARATED = re.compile(r"\S[,;]\S")

@@ -7,7 +7,7 @@ from morphloom.compiler.operations.context import Context
 from morphloom.compiler.operations.inspection import has, labels_on, require_acceptor, show_labels
 from morphloom.compiler.operations.lookalikes import narrow, widen
 from morphloom.compiler.options import TROPICAL
-from morphloom.compiler.strings import RESERVED_LABELS
+from morphloom.compiler.syntax.strings import RESERVED_LABELS
 
 
 def sigma(context: Context, fst: Fst) -> Fst:

@@ -11,8 +11,8 @@ from morphloom.archive.reader import Archive
 from morphloom.export.static.capitals import in_case
 from morphloom.export.static.machine import Machine, Move
 from morphloom.export.static.steps import OTHER, SOURCE, Begin, Case, Close, Cut, Guard, Letter, Open
-from morphloom.runtime.kernel import CHARACTER_FLAGS as FLAGS
-from morphloom.runtime.kernel import Trie
+from morphloom.kernel import CHARACTER_FLAGS as FLAGS
+from morphloom.kernel import Trie
 
 CODE_BITS = 0x1FFFFF
 LATIN = range(0x21, 0x100)

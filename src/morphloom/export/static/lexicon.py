@@ -12,8 +12,8 @@ from morphloom.export.static.capitals import in_case
 from morphloom.export.static.machine import Numbering, decode_pairs, weight
 from morphloom.export.static.steps import Open
 from morphloom.export.static.word_graph import word_graph
-from morphloom.runtime.kernel import Trie
-from morphloom.runtime.marks import Binding
+from morphloom.kernel import Trie
+from morphloom.runtime.bindings import Binding
 from morphloom.vocabulary.entries import Entries
 
 CLOSE_LABEL = 0x200000  # above every character; the labels of `Open` steps follow

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from morphloom.export.static.machine import Machine, Move
 from morphloom.export.static.rule import BOUNDARY, Pair
 from morphloom.export.static.steps import OTHER, SOURCE, Begin, Capital, Case, Close, Cut, Guard, Letter, Open
-from morphloom.runtime.marks import Binding
+from morphloom.runtime.bindings import Binding
 
 GUARDS = ("[lower]", "[title]", "[upper]")
 

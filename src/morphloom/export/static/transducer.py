@@ -13,9 +13,9 @@ from morphloom.export.static.machine import Builder, Machine, decode_pairs, enco
 from morphloom.export.static.parts import Rendering, resolve_parts
 from morphloom.export.static.rule import read_rule, with_others_named
 from morphloom.export.static.steps import Close, Open
-from morphloom.packs.language import Language
+from morphloom.language.language import Language
 from morphloom.runtime.analyzer import Analyzer
-from morphloom.runtime.marks import Binding
+from morphloom.runtime.bindings import Binding
 
 # What a word costs that has no analysis, and one that is never analysed.
 UNANALYSED, LEFT_ALONE = 1000.0, -1000.0

@@ -1,0 +1,1 @@
+"""Scores a language against gold files."""

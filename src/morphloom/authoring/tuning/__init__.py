@@ -1,0 +1,1 @@
+"""Fits a pack's numbers to gold files."""

@@ -1,0 +1,1 @@
+"""Turns syntax trees into a graph of FST operations."""

@@ -1,0 +1,1 @@
+"""Runs the operations in worker processes, and stores their results."""

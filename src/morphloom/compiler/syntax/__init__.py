@@ -1,0 +1,1 @@
+"""Reads grammar files and the tables that they name."""

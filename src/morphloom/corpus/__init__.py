@@ -1,1 +1,0 @@
-"""Works on whole corpora: streams, output formats, counts and scores."""

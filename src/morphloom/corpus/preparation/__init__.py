@@ -1,1 +1,0 @@
-"""Translation corpora: `prepare` and `stats`. docs/translation.md is their manual."""

@@ -1,0 +1,1 @@
+"""Word lists for search engines."""

@@ -1,0 +1,1 @@
+"""Memory, number types and what depends on the C compiler."""

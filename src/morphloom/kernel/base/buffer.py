@@ -1,0 +1,137 @@
+"""Growable memory and UTF-8, usable without the GIL."""
+
+import cython
+from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
+from cython.cimports.cpython.unicode import PyUnicode_2BYTE_KIND, PyUnicode_DecodeUTF8, PyUnicode_FromKindAndData
+from cython.cimports.libc.stdlib import free, malloc
+from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.morphloom.kernel.base.platform import MADV_HUGEPAGE, madvise
+from cython.cimports.morphloom.kernel.base.types import HEADER_BYTES, Bytes, u8, u32
+from cython.cimports.posix.stdlib import posix_memalign
+
+HUGE_PAGE = cython.declare(cython.size_t, 1 << 21)
+
+
+class Buffer:
+    """Bytes that grow. Growing moves them, so keep offsets across calls, not pointers."""
+
+    def __cinit__(self) -> None:
+        self.reserve(256)
+
+    def __dealloc__(self) -> None:
+        free(self.data)
+
+    def __bytes__(self) -> bytes:
+        return self.to_bytes()
+
+    def reserve(self, extra: cython.size_t) -> cython.int:
+        """Makes room for `extra` bytes after the first `size`, which are all that it keeps."""
+        if self.size + extra <= self.capacity:
+            return 0
+        capacity: cython.size_t = max(self.size + extra, 2 * self.capacity)
+        moved: cython.p_void = cython.NULL
+        if capacity < HUGE_PAGE // 2:
+            moved = malloc(capacity)
+        else:
+            # Large tables are read at random, and huge pages spare most of the misses in the page tables.
+            capacity += -capacity % HUGE_PAGE
+            if posix_memalign(cython.address(moved), HUGE_PAGE, capacity) == 0:
+                madvise(moved, capacity, MADV_HUGEPAGE)
+        if moved == cython.NULL:
+            with cython.gil:
+                raise MemoryError
+        if self.data != cython.NULL:
+            memcpy(moved, self.data, self.size)
+            free(self.data)
+        self.data = cython.cast(cython.pointer[u8], moved)
+        self.capacity = capacity
+        return 0
+
+    def extend(self, count: cython.size_t) -> cython.p_void:
+        """Adds `count` bytes, unset, and returns their address."""
+        if self.size + count > self.capacity:
+            self.reserve(count)
+        self.size += count
+        return self.data + self.size - count
+
+    def refill(self, count: cython.size_t, byte: cython.int) -> cython.p_void:
+        """Replaces the contents with `count` copies of `byte`."""
+        self.size = 0
+        return memset(self.extend(count), byte, count)
+
+    def append(self, source: cython.p_const_void, count: cython.size_t) -> cython.int:
+        memcpy(self.extend(count), source, count)
+        return 0
+
+    def append_byte(self, byte: u8) -> cython.int:
+        cython.cast(cython.pointer[u8], self.extend(1))[0] = byte
+        return 0
+
+    def append_code(self, code: u32) -> cython.int:
+        if self.size + 4 > self.capacity:
+            self.reserve(4)
+        self.size += write_code(code, self.data + self.size)
+        return 0
+
+    def to_bytes(self) -> bytes:
+        return PyBytes_FromStringAndSize(cython.cast(cython.p_char, self.data), self.size)
+
+    def to_text(self, start: cython.size_t, end: cython.size_t) -> str:
+        # Python's decoder starts narrow and must widen and shrink, which a word in an Asian script can be spared.
+        codes = cython.declare(cython.ushort[64])
+        count: cython.size_t = 0
+        at = self.data + start
+        while count < 64 and at + 3 <= self.data + end and at[0] >> 4 == 0xE and at[1] >> 6 == at[2] >> 6 == 2:
+            codes[count] = at[0] << 12 | (at[1] & 0x3F) << 6 | at[2] & 0x3F
+            if codes[count] >> 11 in (0, 0x1B):  # overlong, or a surrogate
+                break
+            count += 1
+            at += 3
+        if count and at == self.data + end:
+            return PyUnicode_FromKindAndData(PyUnicode_2BYTE_KIND, codes, count)
+        # A byte-label rule may write half a character.
+        return PyUnicode_DecodeUTF8(cython.cast(cython.p_char, self.data + start), end - start, "replace")
+
+
+def own_table(table: object) -> Buffer:
+    """The table in aligned memory that no one else can change."""
+    if isinstance(table, Buffer):
+        return table
+    view: cython.const[cython.uchar][::1] = table
+    if view.shape[0] < HEADER_BYTES:
+        raise ValueError("a lookup table is cut short")
+    copy = Buffer()
+    copy.append(cython.address(view[0]), view.shape[0])
+    return copy
+
+
+def write_code(code: u32, place: cython.pointer[u8]) -> cython.int:
+    """Writes one character and returns its width in bytes."""
+    if code < 0x80:
+        place[0] = code
+        return 1
+    if code < 0x800:
+        place[0], place[1] = 0xC0 | code >> 6, 0x80 | code & 0x3F
+        return 2
+    width: cython.int = 3
+    if code < 0x10000:
+        place[0] = 0xE0 | code >> 12
+    else:
+        place[0], place[1], width = 0xF0 | code >> 18, 0x80 | code >> 12 & 0x3F, 4
+    place[width - 2], place[width - 1] = 0x80 | code >> 6 & 0x3F, 0x80 | code & 0x3F
+    return width
+
+
+def count_newlines(text: bytes) -> int:
+    """Like `text.count(b"\\n")`, but vectorised and without the GIL."""
+    data: Bytes = text
+    size: cython.size_t = len(text)
+    count: cython.size_t = 0
+    start: cython.size_t
+    with cython.nogil:
+        for start in range(0, size, 240):
+            some: u8 = 0  # a narrow sum fills a vector with more of them
+            for index in range(start, min(start + 240, size)):
+                some += data[index] == 10
+            count += some
+    return count

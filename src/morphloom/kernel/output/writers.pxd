@@ -1,0 +1,23 @@
+from morphloom.kernel.base.buffer cimport Buffer
+from morphloom.kernel.base.types cimport Bytes
+from morphloom.kernel.search.reader cimport Reader
+
+cdef class Writer:
+    cdef Reader reader
+    cdef bint takes_chunks
+    cdef bytes separator
+    cdef Bytes separator_data
+    cdef size_t separator_size
+    cdef int write(self, Bytes word, size_t size, Buffer out) except -1 nogil
+    cdef int write_best(self, Buffer out) except -1 nogil
+    cdef int write_verbatim(self, Bytes token, size_t size, Buffer out) except -1 nogil
+
+cdef class SurfaceWriter(Writer):
+    cdef int write_best(self, Buffer out) except -1 nogil
+
+cdef class PartLemmaWriter(Writer):
+    cdef int write_best(self, Buffer out) except -1 nogil
+
+cdef class CallbackWriter(Writer):
+    cdef object callback
+    cdef int write(self, Bytes word, size_t size, Buffer out) except -1 nogil

@@ -1,0 +1,1 @@
+"""Finds the best analyses of one word."""

@@ -1,0 +1,1 @@
+"""What is stored, and its readers: rules, vocabularies and OpenFst graphs."""

@@ -1,0 +1,1 @@
+"""Running text: chunks, the word cache and whole lines."""

@@ -1,0 +1,200 @@
+"""Rewrites running text, analysing each distinct word once.
+
+Only a chunk that the cache lacks is checked for valid UTF-8 and searched for words.
+"""
+
+import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
+from cython.cimports.libc.string import memchr, memcmp, memcpy, memmove
+from cython.cimports.morphloom.kernel.base.buffer import Buffer
+from cython.cimports.morphloom.kernel.base.platform import pause_collector, resume_collector
+from cython.cimports.morphloom.kernel.base.types import Bytes, u8
+from cython.cimports.morphloom.kernel.output.writers import Writer
+from cython.cimports.morphloom.kernel.text.chunks import Cache, measure
+from cython.cimports.morphloom.kernel.text.records import BATCH, COPY_BYTES, Entry, Span
+from cython.cimports.morphloom.kernel.words.finding import next_word, open_words
+from cython.cimports.morphloom.kernel.words.records import Words
+from cython.cimports.morphloom.kernel.words.verbatim import next_glued
+
+PIECE_SEPARATOR = b"\xff"  # never part of UTF-8
+
+
+class Scanner:
+    """One thread uses it at a time. With `escapes`, text that looks like the writer's separator is escaped."""
+
+    def __init__(self, writer: Writer, escapes: bool = False) -> None:
+        self.writer, self.folding = writer, writer.reader.model.folding
+        if self.folding is None:
+            raise ValueError("finding words needs a folding table")
+        self.escapes = escapes and writer.separator_size > 1
+        self.out, self.spans = Buffer(), Buffer()
+
+    def rewrite(self, text: bytes, cache: Cache) -> bytes:
+        data: Bytes = text
+        size: cython.size_t = len(text)
+        self.cache = cache if cache is not None else Cache(4)
+        self.out.size = 0
+        try:
+            with cython.nogil:
+                self.scan(data, size)
+        finally:
+            self.cache = None
+        return self.out.to_bytes()
+
+    def scan(self, data: Bytes, size: cython.size_t) -> cython.int:
+        """Tags and placeholders may hold spaces, so they are taken out before the text is cut into chunks."""
+        at: cython.size_t = 0
+        while at < size:
+            glued = next_glued(data, size, at)
+            self.scan_chunks(data + at, glued.start - at)
+            if glued.start < size:
+                self.write_chunk(data + glued.start, glued.end - glued.start)
+            at = glued.end
+            if at < size and data[at] == ord(" "):
+                self.escape_marker()
+        return 0
+
+    def scan_chunks(self, data: Bytes, size: cython.size_t) -> cython.int:
+        batch = cython.declare(Span[BATCH])
+        at: cython.size_t = 0
+        written: Bytes = data  # the text up to here
+        last_of_marker: u8 = self.writer.separator_data[self.writer.separator_size - 2] if self.escapes else 0
+        while at < size:
+            count = self.cache.find_batch(data, size, cython.address(at), batch)
+            place = self.room_for(count)
+            for index in range(count):
+                span = cython.address(batch[index])
+                entry = span.entry
+                # Copying every chunk, changed or not, is quicker than a branch that cannot be predicted.
+                if entry != cython.NULL and entry.value_size <= COPY_BYTES and written + 1 == span.data:
+                    place[0] = written[0]
+                    memcpy(place + 1, cython.cast(Bytes, entry + 1) + entry.value_at, COPY_BYTES)
+                    place += 1 + entry.value_size
+                else:
+                    self.out.size = place - self.out.data
+                    self.out.append(written, span.data - written)
+                    self.write_span(span)
+                    place = self.room_for(count)
+                written = span.data + span.size
+                if place > self.out.data and place[-1] == last_of_marker and written < data + size and written[0] == 32:
+                    self.out.size = place - self.out.data
+                    self.escape_marker()
+                    place = self.room_for(count)
+            self.out.size = place - self.out.data
+        return self.out.append(written, data + size - written)
+
+    def room_for(self, copies: cython.size_t) -> cython.pointer[u8]:
+        if self.out.size + copies * (1 + COPY_BYTES) > self.out.capacity:
+            self.out.reserve(copies * (1 + COPY_BYTES))
+        return self.out.data + self.out.size
+
+    def write_span(self, span: cython.pointer[cython.const[Span]]) -> cython.int:
+        entry = span.entry
+        if entry == cython.NULL:  # perhaps added earlier in this batch
+            entry = self.cache.find(span)
+        if entry != cython.NULL:
+            return self.write_entry(entry)
+        start = self.out.size
+        self.write_chunk(span.data, span.size)
+        return self.cache.add(span, self.out.data + start, self.out.size - start)
+
+    def escape_marker(self) -> cython.int:
+        """Before a space, turns `@@` into `@@@ @`, which deleting `@@ ` turns back."""
+        size: cython.size_t = self.writer.separator_size
+        if not self.escapes or self.out.size < size - 1:
+            return 0
+        if memcmp(self.out.data + self.out.size - size + 1, self.writer.separator_data, size - 1):
+            return 0
+        rest: cython.size_t = size - 2
+        while rest and self.writer.separator_data[size - 1 - rest] & 0xC0 == 0x80:
+            rest -= 1
+        place = cython.cast(cython.pointer[u8], self.out.extend(size)) - rest
+        memmove(place + size, place, rest)
+        memcpy(place, self.writer.separator_data, size)
+        return 0
+
+    def write_chunk(self, data: Bytes, size: cython.size_t) -> cython.int:
+        if self.writer.takes_chunks:
+            return self.writer.write(data, size, self.out)
+        words = cython.declare(Words)
+        written: cython.size_t = 0
+        open_words(cython.address(words), self.folding, data, size)
+        while next_word(cython.address(words), self.folding):
+            if words.word.end - words.word.start == size:
+                return self.writer.write(data, size, self.out)
+            self.write_between(data + written, words.word.start - written)
+            self.write_word(data + words.word.start, words.word.end - words.word.start)
+            written = words.word.end
+        return self.write_between(data + written, size - written)
+
+    def write_between(self, data: Bytes, size: cython.size_t) -> cython.int:
+        for at in range(size):
+            if data[at] == ord(" "):
+                self.escape_marker()
+            self.out.append_byte(data[at])
+        return 0
+
+    def write_word(self, data: Bytes, size: cython.size_t) -> cython.int:
+        """A word is a chunk too, so `Haus,` profits from `Haus`."""
+        if self.cache is None:
+            return self.writer.write(data, size, self.out)
+        word = cython.declare(Span)
+        word.data, word.size = data, size
+        measure(cython.address(word), size)
+        entry = self.cache.find(cython.address(word))
+        if entry == cython.NULL:
+            start = self.out.size
+            self.writer.write(data, size, self.out)
+            return self.cache.add(cython.address(word), self.out.data + start, self.out.size - start)
+        return self.write_entry(entry)
+
+    def write_entry(self, entry: cython.pointer[cython.const[Entry]]) -> cython.int:
+        return self.out.append(cython.cast(Bytes, entry + 1) + entry.value_at, entry.value_size)
+
+    def result(self, start: cython.size_t, end: cython.size_t) -> object:
+        if not self.writer.separator_size:
+            return self.out.to_text(start, end)
+        pieces = []
+        while start < end:
+            found = cython.cast(Bytes, memchr(self.out.data + start, 0xFF, end - start))
+            stop: cython.size_t = end if found == cython.NULL else found - self.out.data
+            pieces.append(self.out.to_text(start, stop))
+            start = stop + 1
+        return pieces
+
+    def rewrite_word(self, word: object) -> object:
+        """A str or, if the writer's separator is PIECE_SEPARATOR, a list of them."""
+        size: cython.Py_ssize_t = 0
+        data = cython.cast(Bytes, PyUnicode_AsUTF8AndSize(word, cython.address(size)))
+        self.out.size = 0
+        self.write_chunk(data, size)
+        return self.result(0, self.out.size)
+
+    def rewrite_words(self, words: tuple) -> list:
+        """`rewrite_word` for each, releasing the GIL in between."""
+        results = []
+        size: cython.Py_ssize_t = 0
+        spans = cython.cast(cython.pointer[Span], self.spans.refill(2048 * cython.sizeof(Span), 0))
+        first: cython.Py_ssize_t
+        for first in range(0, len(words), 2048):
+            count: cython.Py_ssize_t = min(2048, len(words) - first)
+            for index in range(count):
+                spans[index].data = cython.cast(
+                    Bytes, PyUnicode_AsUTF8AndSize(words[first + index], cython.address(size))
+                )
+                spans[index].size = size
+            self.out.size = 0
+            with cython.nogil:
+                for index in range(count):
+                    self.write_chunk(spans[index].data, spans[index].size)
+                    spans[index].key = self.out.size
+            collects = pause_collector()  # it would walk these lists again and again, and find no cycles
+            try:
+                for index in range(count):
+                    results.append(self.result(spans[index - 1].key if index else 0, spans[index].key))
+            finally:
+                if collects:
+                    resume_collector()
+            PyErr_CheckSignals()
+        return results

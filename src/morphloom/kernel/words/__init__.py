@@ -1,0 +1,1 @@
+"""What a word is, how it folds, and how it gets its letter case back."""

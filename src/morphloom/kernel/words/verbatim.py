@@ -1,0 +1,349 @@
+"""Finds *verbatim* text, which is written for machines and must not be respelt, split or tokenised.
+
+There are two sorts. Tags, placeholders and inline code are *bracketed*, and may hold spaces. Addresses, paths, file
+names, handles, attributes and dates are *runs* of letters, with signs between them that give them away.
+"""
+
+import cython
+from cython.cimports.libc.string import memchr, memcmp, strlen
+from cython.cimports.morphloom.kernel.base.types import Bytes, u8, u32
+from cython.cimports.morphloom.kernel.words.folding import Folding, read_code
+from cython.cimports.morphloom.kernel.words.records import IN_WORD, INVISIBLE, JOINER, Extent
+
+MAX_BRACKETED_BYTES = cython.declare(cython.size_t, 1 << 14)
+MAX_ENTITY_BYTES = cython.declare(cython.size_t, 10)
+MAX_EXTENSION_LETTERS = cython.declare(cython.size_t, 4)  # in capitals, since a word in capitals may follow a dot
+MAX_SHORT_STEM = cython.declare(cython.size_t, 2)  # before one letter, as in an abbreviation
+MIN_MONTH_LETTERS = cython.declare(cython.size_t, 3)
+STRETCH_BYTES = cython.declare(cython.size_t, 256)  # that are searched for a bracket at once
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_small(byte: u8) -> cython.bint:
+    return ord("a") <= byte <= ord("z")
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_capital(byte: u8) -> cython.bint:
+    return ord("A") <= byte <= ord("Z")
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_digit(byte: u8) -> cython.bint:
+    return ord("0") <= byte <= ord("9")
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def byte_at(data: Bytes, size: cython.size_t, at: cython.size_t) -> u8:
+    return data[at] if at < size else 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def begins(data: Bytes, size: cython.size_t, prefix: cython.p_const_char) -> cython.bint:
+    return size > strlen(prefix) and memcmp(data, prefix, strlen(prefix)) == 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def letter_width(folding: Folding, data: Bytes, size: cython.size_t, at: cython.size_t) -> cython.size_t:
+    """The bytes of the character at `at` if it is a letter, a digit or a hyphen that only typesetters use; else 0."""
+    if at >= size:
+        return 0
+    if data[at] < 0x80:
+        return folding.characters[data[at]] & IN_WORD != 0
+    code: u32 = 0
+    width = read_code(data + at, size - at, cython.address(code))
+    return width if width and folding.describe(code) & (IN_WORD | INVISIBLE | JOINER) else 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def tag_end(data: Bytes, size: cython.size_t, start: cython.size_t) -> cython.size_t:
+    """`<a href="x y">`, `</a>`, `<!-- x -->`; not `a<b and C>d`. Returns 0 if there is no tag at `start`."""
+    first = byte_at(data, size, start + 1 + (byte_at(data, size, start + 1) == ord("/")))
+    holds_anything: cython.bint = first in b"!?%"
+    if not (holds_anything or is_small(first) or is_capital(first)):
+        return 0
+    quote: u8 = 0
+    has_space: cython.bint = False
+    has_value: cython.bint = False
+    has_prose: cython.bint = False
+    for at in range(start + 1, size):
+        byte = data[at]
+        if byte in b"<\n\r\t":
+            break
+        if quote:
+            quote = 0 if byte == quote else quote
+        elif byte == ord(">"):
+            return at + 1 if holds_anything or has_value or not has_prose else 0
+        elif byte in b"\"'" and data[at - 1] in b"= " and not holds_anything:
+            quote = byte
+        has_space |= byte == ord(" ")
+        has_value |= byte == ord("=")
+        has_prose |= has_space and (is_capital(byte) or byte >= 0x80 or byte in b",.")
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def placeholder_end(data: Bytes, size: cython.size_t, start: cython.size_t) -> cython.size_t:
+    """`{name}`, and with spaces `{{ name }}`, `{% if %}` or `${ name }`; not the braces of JSON or of prose."""
+    second = byte_at(data, size, start + 1)
+    takes_spaces: cython.bint = second in b"{%#" or (start > 0 and data[start - 1] in b"$#%")
+    is_double: cython.size_t = second == ord("{")
+    for at in range(start + 1 + is_double, size):
+        if data[at] == ord("}"):
+            return at + 1 + (is_double if byte_at(data, size, at + 1) == ord("}") else 0)
+        if data[at] in b"{\n\r\t" or (data[at] in b' "' and not takes_spaces):
+            break
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def code_end(data: Bytes, size: cython.size_t, start: cython.size_t) -> cython.size_t:
+    """Markdown's code between backticks; not the backticks that are typed for apostrophes or quotation marks."""
+    if (start > 0 and data[start - 1] not in b" \t\n([") or byte_at(data, size, start + 1) in b" `":
+        return 0
+    for at in range(start + 1, size):
+        if data[at] in b"`\n\r\t":
+            return at + 1 if data[at] == ord("`") and data[at - 1] != ord(" ") else 0
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def bracketed_at(data: Bytes, size: cython.size_t, at: cython.size_t, first: cython.size_t) -> Extent:
+    """Its end is 0 if the bracket at `at` opens nothing. A sign before it counts from `first` on."""
+    size = min(size, at + MAX_BRACKETED_BYTES)
+    if data[at] == ord("<"):
+        return Extent(at, tag_end(data, size, at))
+    if data[at] == ord("`"):
+        return Extent(at, code_end(data, size, at))
+    return Extent(at - (at > first and data[at - 1] in b"$#%"), placeholder_end(data, size, at))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def next_bracketed(data: Bytes, size: cython.size_t, at: cython.size_t) -> Extent:
+    """The first from `at` on, or an empty extent at `size`."""
+    first = at
+    while at < size:
+        stop: cython.size_t = min(at + STRETCH_BYTES, size)
+        has_bracket: u8 = 0
+        for index in range(at, stop):  # the C compiler turns this into vector instructions
+            has_bracket |= (data[index] == ord("<")) | (data[index] == ord("{")) | (data[index] == ord("`"))
+        for index in range(at, stop if has_bracket else at):
+            if data[index] in b"<{`":
+                found = bracketed_at(data, size, index, first)
+                if found.end:
+                    return found
+        at = stop
+    return Extent(size, size)
+
+
+def next_glued(data: Bytes, size: cython.size_t, at: cython.size_t) -> Extent:
+    """The next chunks that are one, because the spaces between them are bracketed; or an empty extent at `size`."""
+    found = next_bracketed(data, size, at)
+    while found.start < size and memchr(data + found.start, ord(" "), found.end - found.start) == cython.NULL:
+        found = next_bracketed(data, size, found.end)
+    while at < found.start < size and data[found.start - 1] > ord(" "):
+        found.start -= 1
+    while found.end < size and data[found.end] > ord(" "):
+        following: cython.size_t = bracketed_at(data, size, found.end, 0).end if data[found.end] in b"<{`" else 0
+        found.end = following or found.end + 1
+    return found
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def closed_by(data: Bytes, size: cython.size_t, at: cython.size_t, closer: u8) -> cython.size_t:
+    """Just after the `closer` that matches the sign at `at`, or 0 if white space or that sign comes first."""
+    for index in range(at + 1, size):
+        if data[index] == closer:
+            return index + 1
+        if data[index] <= ord(" ") or data[index] == data[at]:
+            break
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def entity_end(data: Bytes, size: cython.size_t, at: cython.size_t) -> cython.size_t:
+    for index in range(at + 1, min(size, at + MAX_ENTITY_BYTES)):
+        byte = data[index]
+        if not (is_small(byte) or is_capital(byte) or is_digit(byte) or byte == ord("#")):
+            return index + 1 if byte == ord(";") and index > at + 2 else 0
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_extension(data: Bytes, size: cython.size_t, dot: cython.size_t, start: cython.size_t) -> cython.bint:
+    """`.de`, `.mp3`, `.PDF`; not what follows in `Ende.Dann`, `z.B` or `1.5`."""
+    at = dot + 1
+    small: cython.size_t = 0
+    capitals: cython.size_t = 0
+    while at < size and (is_small(data[at]) or is_capital(data[at]) or is_digit(data[at])):
+        small += is_small(data[at])
+        capitals += is_capital(data[at])
+        at += 1
+    if (small and capitals) or capitals == 1 or capitals > MAX_EXTENSION_LETTERS or not small + capitals:
+        return False
+    if dot > start and is_digit(data[dot - 1]) and is_digit(data[dot + 1]):  # 1.5km
+        return False
+    is_in_longer_word: cython.bint = 0xC3 <= byte_at(data, size, at) <= 0xC5  # an accented Latin letter follows
+    return not is_in_longer_word and (at - dot > 2 or dot - start > MAX_SHORT_STEM)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_date(folding: Folding, data: Bytes, start: cython.size_t, end: cython.size_t) -> cython.bint:
+    """Numbers with hyphens between them, and perhaps a time or a month: `2021-03-04`, `1990-95`, `4-Mar-21`."""
+    if not is_digit(data[start]) or not is_digit(data[end - 1 - (data[end - 1] == ord("Z"))]):
+        return False
+    hyphens: cython.size_t = 0
+    others: cython.size_t = 0
+    code: u32 = 0
+    for at in range(start + 1, end):
+        if read_code(data + at, end - at, cython.address(code)):
+            if folding.describe(code) & JOINER:
+                hyphens += 1
+            elif not (is_digit(data[at]) or data[at] in b".,:/+TZ"):
+                others += 1
+    if not others:
+        return hyphens > 0
+    has_day: cython.bint = data[start + 1] == ord("-") or data[start + 2] == ord("-")
+    return hyphens == 2 and others >= MIN_MONTH_LETTERS and has_day and is_digit(data[end - 2])
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def read_run(
+    folding: Folding, data: Bytes, size: cython.size_t, start: cython.size_t, is_verbatim: cython.p_int
+) -> cython.size_t:
+    """Returns where the run at `start` ends, without the punctuation after it."""
+    at = end = start
+    is_address: cython.bint = False
+    is_plain_path: cython.bint = False  # so far only small letters and digits
+    slashes: cython.size_t = 0
+    is_verbatim[0] = begins(data + start, size - start, b"www.") or begins(data + start, size - start, b"mailto:")
+    while at < size:
+        width = letter_width(folding, data, size, at)
+        if width:
+            is_plain_path = (is_plain_path or at == start) and (is_small(data[at]) or is_digit(data[at]))
+            at = end = at + width
+            continue
+        sign, following = data[at], byte_at(data, size, at + 1)
+        before_letter: cython.bint = letter_width(folding, data, size, at + 1) != 0
+        after_letter: cython.bint = end == at != start
+        enclosed: cython.size_t = 0
+        if sign in b":," and after_letter and is_digit(data[at - 1]) and is_digit(following):
+            pass  # within a number or a time
+        elif sign == ord("/"):
+            slashes += 1
+            # One between two words means "or", and so do several between capitalised ones.
+            is_verbatim[0] |= (end == start and before_letter) or (slashes > 1 and not before_letter and after_letter)
+            is_address |= is_verbatim[0]
+            end = at + 1 if is_verbatim[0] else end
+        elif sign == ord("\\"):
+            is_verbatim[0] |= before_letter
+            end = at + 1 if is_verbatim[0] else end
+        elif sign == ord("."):
+            if not (before_letter or is_verbatim[0] or (end == start and following in b"./\\")):
+                break
+            if end != start or at == start:  # not after an ellipsis
+                is_verbatim[0] |= before_letter and is_extension(data, size, at, start)
+            elif before_letter:
+                return at + 1
+        elif sign == ord(":"):
+            is_scheme: cython.bint = following == ord("/") and byte_at(data, size, at + 2) == ord("/")
+            is_drive: cython.bint = following in b"/\\" and at == start + 1
+            is_verbatim[0] |= after_letter and (is_scheme or is_drive)
+            if not is_verbatim[0]:
+                break
+        elif sign in b"@#":
+            is_name: cython.bint = (before_letter and not is_digit(following)) or following == ord("_")
+            is_verbatim[0] |= (is_name or (before_letter and sign == ord("@"))) and not (at and data[at - 1] == sign)
+        elif sign in b"$%":
+            enclosed = closed_by(data, size, at + 1, ord(")")) if following == ord("(") else 0
+            is_numbered: cython.bint = is_digit(following) and byte_at(data, size, at + 2) == ord("$")
+            is_verbatim[0] |= end == start and (is_small(following) or is_capital(following) or is_numbered)
+            end = at + 1 if is_verbatim[0] and data[start] == sign else end
+        elif sign == ord("&"):
+            enclosed = entity_end(data, size, at)
+        elif sign == ord("_") and after_letter:
+            # One capital and one gap make a word that is meant for all genders, in several languages.
+            is_gendered: cython.bint = is_capital(data[start]) and is_small(following) and not is_capital(data[at - 1])
+            is_verbatim[0] |= before_letter and not is_gendered
+        elif sign == ord("=") and after_letter and following in b"\"'":
+            # The value goes on after a space if its quotation mark does not close before.
+            is_verbatim[0] = True
+            enclosed = closed_by(data, size, at + 1, following) or at + 2
+        elif sign == ord("=") and after_letter and before_letter:
+            is_verbatim[0] = True
+        elif sign == ord("(") and is_address:
+            enclosed = closed_by(data, size, at, ord(")"))
+            if not enclosed:
+                break
+        elif sign in b"=~" and is_address:
+            end = at + 1
+        elif not (sign in b"-+_=~" or (is_address and sign in b"?!*',;|")):
+            break
+        at = enclosed or at + 1
+        if enclosed:
+            end, is_verbatim[0] = enclosed, True
+    if end == start:
+        is_verbatim[0] = False
+        return max(at, start + 1)
+    is_verbatim[0] |= (slashes > 1 and is_plain_path) or is_date(folding, data, start, end)
+    return end if is_verbatim[0] else at
+
+
+def next_verbatim(folding: Folding, data: Bytes, size: cython.size_t, at: cython.size_t) -> Extent:
+    """The first of either sort from `at` on, or an empty extent at `size`."""
+    is_verbatim: cython.int = False
+    first = at
+    while at < size:
+        if data[at] in b"<{`":
+            found = bracketed_at(data, size, at, first)
+            if found.end:
+                return found
+        # A path does not begin in `16./17.` or `(a)/b`.
+        may_open_path: cython.bint = (
+            at == 0 or data[at - 1] <= ord(" ") or data[at - 1] >= 0x80 or data[at - 1] in b"\"'([>:*"
+        )
+        if data[at] in b"\\@#$%&" or (data[at] in b"/.~" and may_open_path) or letter_width(folding, data, size, at):
+            end = read_run(folding, data, size, at, cython.address(is_verbatim))
+            if is_verbatim:
+                return Extent(at, end)
+            at = end
+        else:
+            at += 1
+    return Extent(size, size)

@@ -1,0 +1,223 @@
+"""A loaded language: what `morphloom.load` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any
+
+from morphloom import kernel
+from morphloom.archive.reader import Archive, reporting_damage
+from morphloom.errors import MorphloomError, UsageError, suggest
+from morphloom.language.read_only import read_only
+from morphloom.language.vocabularies import Vocabularies, open_folding
+from morphloom.runtime.analyzer import Analysis, Analyzer, LineEvidence, checked_parts
+from morphloom.runtime.arguments import NOT_TEXT, checked_count, map_batch, require_null
+from morphloom.runtime.bindings import bind_marks
+from morphloom.runtime.split_marks import DEFAULT_MARKER
+
+if TYPE_CHECKING:
+    from morphloom.language.backoff import Backoff, Simplifier
+    from morphloom.language.tokenizer import Tokenizer
+    from morphloom.vocabulary.word_list import WordList, WordSource
+
+
+def checked_settings(settings: Mapping[str, float]) -> dict[str, float]:
+    if not isinstance(settings, Mapping):
+        raise UsageError(f'settings are a dict, such as {{"min_length": 8}}, and not {repr(settings)[:60]}.')
+    return dict(settings)
+
+
+class _Analyzers(dict[str, Analyzer]):
+    """Each task is bound when it is first used."""
+
+    def __init__(
+        self, archive: Archive, tasks: Mapping[str, Any], vocabularies: Vocabularies, protect: WordList | None
+    ) -> None:
+        self.archive, self.tasks, self.vocabularies, self.protect = archive, tasks, vocabularies, protect
+
+    def __missing__(self, name: str) -> Analyzer:
+        if name not in self.tasks:
+            language = self.archive.manifest["pack"]["name"]
+            raise UsageError(f"the {language} pack has no task {name}. It has: {', '.join(self.tasks)}.")
+        return self.setdefault(name, self._bound(self.tasks[name]))
+
+    def _bound(self, task: Mapping[str, Any]) -> Analyzer:
+        folding, protected, line_evidence = open_folding(self.archive, task["folding"]), None, None
+        if self.protect is not None:
+            # Text is changed word by word, so `Kuehne+Nagel` must protect both of its words.
+            text = "\n".join(self.protect.words)
+            words = [*self.protect.words, *(text[start:end] for start, end in kernel.word_spans(folding, text))]
+            protected = self.vocabularies.trie_of(type(self.protect)(words, [1.0] * len(words)), task["folding"])
+        with reporting_damage(self.archive.name):
+            if in_lines := task["in_lines_with"]:
+                careful = {**task, "weights": task["weights"] | in_lines["weights"], "in_lines_with": None}
+                line_evidence = LineEvidence(in_lines["characters"], cache(partial(self._bound, careful)))
+            marks = self.archive.manifest["marks"][task["rule"]]
+            model = kernel.Model(
+                self.archive.table(f"rule.{task['rule']}"),
+                bind_marks(marks, task, self.vocabularies),
+                folding,
+                protected,
+                by_mean=task["ranking"] == "mean",
+                keeps_case=task["keep_case"],
+                default_show=task["show"].get("default", "lemma"),
+                min_length=task["min_length"],
+            )
+            return Analyzer(model, marks, line_evidence)
+
+
+class Language:
+    """Immutable, safe to share between threads, and picklable. A word with no analysis stays as it is."""
+
+    __slots__ = ("_analyzers", "_arguments", "_simplifier", "_tokenizer")
+
+    def __init__(
+        self,
+        archive: Archive,
+        vocab: WordList | None,
+        protect: WordList | None,
+        preset: str,
+        settings: dict[str, float],
+    ) -> None:
+        if "pack" not in archive.manifest:
+            raise MorphloomError(f"{archive.name} holds rules but no language pack. Run its rules with `apply`.")
+        self._arguments = archive, vocab, protect, preset, settings
+        presets = archive.manifest["pack"]["presets"]
+        if not isinstance(preset, str) or preset not in presets:
+            raise UsageError(f"the {self.name} pack has no preset {preset}. {suggest(str(preset), presets)}")
+        tasks = presets[preset]
+        if settings:
+            from morphloom.language.overrides import overridden
+
+            tasks = overridden(tasks, settings)
+        self._analyzers = _Analyzers(archive, read_only(tasks), Vocabularies(archive, vocab), protect)
+        self._simplifier: Simplifier | None = None
+        self._tokenizer: Tokenizer | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Language, self._arguments
+
+    def __repr__(self) -> str:
+        return f"<morphloom.Language {self.name}, preset {self.preset}>"
+
+    @property
+    def archive(self) -> Archive:
+        return self._arguments[0]
+
+    @property
+    def preset(self) -> str:
+        return self._arguments[3]
+
+    @property
+    def name(self) -> str:
+        return str(self.archive.manifest["pack"]["name"])
+
+    @property
+    def tasks(self) -> Mapping[str, Mapping[str, Any]]:
+        """Each task's settings, as they are in force."""
+        return self._analyzers.tasks
+
+    @property
+    def protected_words(self) -> list[str]:
+        protect = self._arguments[2]
+        return [] if protect is None else list(protect.words)
+
+    def with_settings(self, settings: Mapping[str, float]) -> Language:
+        """The same language with some numbers changed. The two share their vocabularies, so this is quick."""
+        return self._variant(self.preset, {**self._arguments[4], **checked_settings(settings)})
+
+    def with_preset(self, preset: str) -> Language:
+        return self._variant(preset, self._arguments[4])
+
+    def _variant(self, preset: str, settings: dict[str, float]) -> Language:
+        variant = Language(*self._arguments[:3], preset, settings)
+        variant._analyzers.vocabularies = self._analyzers.vocabularies
+        return variant
+
+    def analyzer(self, task: str) -> Analyzer:
+        return self._analyzers[task]
+
+    def analyze(self, word: str, n: int = 1, task: str | None = None) -> list[Analysis]:
+        """The `n` best analyses, cheapest first, by `task`: `segment` if the pack has it, else its first."""
+        task = task or ("segment" if "segment" in self.tasks else next(iter(self.tasks)))
+        analyses = self._analyzers[task].analyze(word, n)
+        if analyses and task == "segment" and "lemmatize" in self.tasks:
+            # The rule that splits may inflect less, or choose another reading.
+            analyses[0] = analyses[0]._replace(lemma=self.lemmatize(word))
+        return analyses
+
+    def segment(self, word: str, parts: str = "surface") -> list[str]:
+        """The word's pieces or, with `parts="lemma"`, their lemmas."""
+        pieces = self._analyzers["segment"].pieces
+        try:
+            return pieces[parts if parts in pieces else checked_parts(parts)].scanner.rewrite_word(word)  # type: ignore[no-any-return]
+        except NOT_TEXT as error:
+            return require_null(word, error)
+
+    def segment_batch(self, words: Iterable[str], parts: str = "surface") -> list[list[str]]:
+        return map_batch(self._analyzers["segment"].pieces[checked_parts(parts)].scanner.rewrite_words, words)
+
+    def segment_text(self, text: str, parts: str = "surface", marker: str = DEFAULT_MARKER) -> str:
+        return self._analyzers["segment"].text_rewriter(checked_parts(parts), marker).rewrite(text)
+
+    def lemmatize(self, word: str) -> str:
+        try:
+            return self._analyzers["lemmatize"].whole.scanner.rewrite_word(word)  # type: ignore[no-any-return]
+        except NOT_TEXT as error:
+            return require_null(word, error)
+
+    def lemmatize_batch(self, words: Iterable[str]) -> list[str]:
+        return map_batch(self._analyzers["lemmatize"].whole.scanner.rewrite_words, words)
+
+    def lemmatize_text(self, text: str) -> str:
+        return self._analyzers["lemmatize"].text_rewriter().rewrite(text)
+
+    def backoff(self, vocab: WordSource, encoding: str = "utf-8") -> Backoff:
+        """A lemmatiser that changes only the words that `vocab` lacks, and those as little as it can."""
+        from morphloom.language.backoff import Backoff
+        from morphloom.vocabulary.word_list import load_word_list
+
+        return Backoff(self._simplifying(), load_word_list(vocab, encoding))
+
+    def backoff_forms(self, word: str, n: int | None = None) -> list[str]:
+        """The word's simpler forms, nearest first and its lemma last; with `n`, the lemma and the n - 1 nearest."""
+        try:
+            forms = self._simplifying().forms(word)
+        except NOT_TEXT as error:
+            return require_null(word, error)
+        return forms if n is None else forms[:-1][: checked_count(n) - 1] + forms[-1:]
+
+    def _simplifying(self) -> Simplifier:
+        if self._simplifier is None:
+            from morphloom.language.backoff import Simplifier
+
+            self._simplifier = Simplifier(self)
+        return self._simplifier
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        if self._tokenizer is None:
+            from morphloom.language.tokenizer import Tokenizer
+
+            pack = self.archive.manifest["pack"]
+            self._tokenizer = Tokenizer(self.archive, pack["tokenizer"], pack["lists"])
+        return self._tokenizer
+
+    def tokenize(self, text: str) -> list[str]:
+        return self.tokenizer.tokens(text)
+
+    def tokenize_text(self, text: str) -> str:
+        return self.tokenizer.rewrite(text)
+
+    def normalize(self, word: str) -> str:
+        try:
+            return self._analyzers["normalize"].whole.scanner.rewrite_word(word)  # type: ignore[no-any-return]
+        except NOT_TEXT as error:
+            return require_null(word, error)
+
+    def normalize_batch(self, words: Iterable[str]) -> list[str]:
+        return map_batch(self._analyzers["normalize"].whole.scanner.rewrite_words, words)
+
+    def normalize_text(self, text: str) -> str:
+        return self._analyzers["normalize"].text_rewriter().rewrite(text)

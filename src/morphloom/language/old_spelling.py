@@ -1,0 +1,48 @@
+"""Tells a document in a language's old spelling from one in the new, by the words of the pack's `[spelling]`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from morphloom.language.sections import checked_section
+
+if TYPE_CHECKING:
+    from morphloom.language.language import Language
+
+
+@dataclass(frozen=True)
+class SpellingCounts:
+    """How often the telling words occur in each spelling. Add the counts of a document's pieces."""
+
+    old: int = 0
+    new: int = 0
+
+    def __add__(self, other: SpellingCounts) -> SpellingCounts:
+        return SpellingCounts(self.old + other.old, self.new + other.new)
+
+    @property
+    def is_old(self) -> bool:
+        return self.old > self.new
+
+
+def has_spelling_reform(language: Language) -> bool:
+    return bool(language.archive.manifest["pack"]["spelling"])
+
+
+def count_spellings(language: Language, text: str | bytes) -> SpellingCounts:
+    """A word in capitals does not count, since ß has always been written SS there."""
+    section = language.archive.manifest["pack"]["spelling"]
+    words = checked_section(language.archive, "spelling", section, {"old": [], "new": []})
+    decoded = text if isinstance(text, str) else text.decode()
+    old, new = (sum(len(_pattern(word).findall(decoded)) for word in words[age]) for age in ("old", "new"))
+    return SpellingCounts(old, new)
+
+
+@cache
+def _pattern(word: str) -> re.Pattern[str]:
+    """Begins with the word's second letter, because a search for literal text is many times faster."""
+    first, rest = re.escape(word[:1].lower() + word[:1].title()[:1]), re.escape(word[1:])
+    return re.compile(rf"{rest}\b(?<=\b[{first}]{rest})")

@@ -1,0 +1,56 @@
+"""What an archive holds."""
+
+import os
+from typing import Any
+
+from morphloom.archive.layout import VOCABULARY_PREFIX
+from morphloom.archive.reader import map_file, reporting_damage
+from morphloom.files import PathLike
+from morphloom.fst.openfst import FstBinary, parse_fst
+from morphloom.kernel import Graph
+from morphloom.language.vocabularies import Vocabularies
+from morphloom.loading.grammars import compile
+from morphloom.loading.rules import is_single_fst
+
+
+def info(source: PathLike) -> dict[str, Any]:
+    """Describes a language, a pack folder, a grammar, a FAR or an FST. `format` is None for another tool's file."""
+    if is_single_fst(source):
+        name, data = os.fspath(source), map_file(source)
+        with reporting_damage(name):
+            return _facts(name, len(data), {}, {os.path.basename(name): parse_fst(data)})
+    archive = compile(source).archive
+    with reporting_damage(archive.name):
+        names = archive.manifest.get("pack", {}).get("vocabularies", {})
+        keys = [key for key in archive.keys() if not (names and key.startswith(VOCABULARY_PREFIX))]  # noqa: SIM118
+        facts = _facts(archive.name, len(archive.data), archive.manifest, {key: archive.fst(key) for key in keys})
+        if names:
+            vocabularies = Vocabularies(archive)
+            facts["vocabularies"] = {name: len(vocabularies[name]) for name in names}
+        return facts
+
+
+def _facts(name: str, size: int, manifest: dict[str, Any], rules: dict[str, FstBinary]) -> dict[str, Any]:
+    pack = manifest.get("pack", {})
+    return {
+        "archive": name,
+        "bytes": size,
+        "format": manifest.get("format"),
+        "compiled_by": manifest.get("morphloom"),
+        "language": pack.get("name"),
+        "presets": {
+            preset: {name: {"rule": task["rule"], "ranking": task["ranking"]} for name, task in tasks.items()}
+            for preset, tasks in pack.get("presets", {}).items()
+        },
+        "rules": {name: _size(fst) for name, fst in rules.items()},
+        "vocabularies": {},
+        "inventories": {name: int(size) for name, size in manifest.get("inventories", {}).items()},
+        "notice": str(pack.get("notice", "")),
+    }
+
+
+def _size(fst: FstBinary) -> dict[str, Any]:
+    size = {"states": fst.state_count, "fst_type": fst.fst_type, "arc_type": fst.arc_type}
+    if fst.fst_type in ("vector", "const") and fst.arc_type in ("standard", "log"):
+        size["arcs"] = Graph(fst.body, fst.state_count, fst.start, fst.const_arcs_at).arc_count
+    return size

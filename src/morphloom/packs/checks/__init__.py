@@ -1,0 +1,1 @@
+"""Finds faults in a pack's rules before they lose analyses."""

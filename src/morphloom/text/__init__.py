@@ -1,0 +1,1 @@
+"""Streams of text, in blocks and on several threads."""

@@ -1,0 +1,1 @@
+"""Corpora in many files, here or on a cluster."""

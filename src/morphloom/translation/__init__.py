@@ -1,0 +1,1 @@
+"""Prepares a parallel corpus for a translation system."""

@@ -1,0 +1,1 @@
+"""Reads and filters sentence pairs."""

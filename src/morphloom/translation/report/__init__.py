@@ -1,0 +1,1 @@
+"""The figures of a prepared corpus, and how they are shown."""
