@@ -47,8 +47,6 @@ class _Build:
         with Progress(f"Compiling {settings['name']}", steps, unit="step", delay=0) as progress:
             grammars = dict.fromkeys([*(task["grammar"] for task in self.tasks), *settings["grammars"]])
             compiled = compile_grammars(map(self._source, grammars), store=store)
-            settings["notice"] = "\n".join(read_text(self._source(name)) for name in settings["notice"])
-            compiled = compile_grammars(map(self._source, grammars), store=rule_store())
             settings["notice"] = self._notice()
             for name, tables in settings["lists"].items():
                 settings["lists"][name] = [row for table in tables for _, row in read_pack_table(self._source(table))]

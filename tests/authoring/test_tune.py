@@ -6,8 +6,9 @@ import pytest
 from conftest import TOY_FILES, write_files
 
 import morphloom
+from morphloom.authoring.scoring.gold import read_gold
 from morphloom.authoring.tuning.line_search import maximize
-from morphloom.authoring.tuning.tuning import tune
+from morphloom.authoring.tuning.tuning import _held_back_words, tune
 from morphloom.errors import UsageError
 
 NOUNS = ["haus", "boot", "tür", "rat", "café"]

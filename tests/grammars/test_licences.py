@@ -13,7 +13,7 @@ from conftest import TOY_FILES, write_files
 
 import morphloom
 
-ROOT = Path(__file__).parent.parent.resolve()
+ROOT = Path(__file__).parents[2].resolve()
 GRAMMARS = ROOT / "grammars"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 DECLARED = set(PROJECT["license"].split(" AND "))
