@@ -8,10 +8,10 @@ import sys
 
 import pytest
 from conftest import TOY_FILES, write_files
-from morphloom.corpus.blocks import total_size
 
 import morphloom
 from morphloom import MorphloomError
+from morphloom.text.blocks import total_size
 
 FILES = {
     "a.txt": "Hausboot\n",

@@ -1,5 +1,6 @@
 """Opens users' files: compressed or not, and written all or nothing."""
 
+import codecs
 import os
 import stat
 import sys
@@ -76,10 +77,24 @@ def _decompressed(path: PathLike) -> Iterator[IO[bytes]]:
             raise MorphloomError(f"{path} cannot be decompressed: {error}. Copy or compress it again.") from None
 
 
+def refuse_utf16(data: bytes, source: str, option: str | None) -> None:
+    """Without a BOM it can be valid UTF-8, in which no word would be found."""
+    if b"\0" not in (start := data[:512]) or start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return
+    for order, high, low in (("le", start[1::2], start[::2]), ("be", start[::2], start[1::2])):
+        # In the alphabets up to Bengali, each character's high byte is below that of a line feed.
+        is_alphabetic = sum(byte < 0x0A for byte in high) >= max(3, 0.8 * len(high))
+        if is_alphabetic and 0 in high and 4 * low.count(0) < len(low):
+            naming = f", or give {option} utf-16-{order}" if option else ""
+            raise MorphloomError(f"{source} looks like UTF-16. Save it as UTF-8 text{naming}.")
+
+
 def read_text(path: PathLike, encoding: str = "utf-8", option: str | None = None) -> str:
     """A whole table or grammar, without a BOM and with LF line ends. `option` is how a user names its encoding."""
     with open_input(path) as stream:
         data = stream.read()
+    if codecs.lookup(encoding).name == "utf-8":
+        refuse_utf16(data, display_name(path), option)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:

@@ -28,7 +28,7 @@ def command_after(setup):
 
 
 def test_eight_processes_build_a_pack_once(unbuilt):
-    announce = "from morphloom.packs import builder as b; f = b.build_pack; b.build_pack = lambda p: print('!') or f(p)"
+    announce = "import morphloom.packs.builder as b; f = b.build_pack; b.build_pack = lambda *p: print('!') or f(*p)"
     write_files(unbuilt.parent, {"in": WORD})
     command = [*command_after(announce), "segment", unbuilt, unbuilt.parent / "in"]
     processes = [subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") for _ in range(8)]

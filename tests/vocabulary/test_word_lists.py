@@ -121,3 +121,9 @@ def test_gold_layouts(saved, text):
 @pytest.mark.parametrize("row", [("Wort", "Wort"), ("Lemmata", "Lemma"), ("Form", "Form")])
 def test_a_gold_row_is_not_taken_for_a_header(saved, row):
     assert read_gold(saved("\t".join(row)), "lemmatize").answers == {row[0]: [row[1]]}
+
+
+def test_utf16_without_a_bom_is_not_taken_for_utf8(toy_far, tmp_path):
+    (tmp_path / "words.txt").write_text("Haus\nBoot\n", encoding="utf-16-le")
+    with pytest.raises(morphloom.MorphloomError, match="--vocab-encoding utf-16-le"):
+        morphloom.load(toy_far, protect=tmp_path / "words.txt")

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import IO, NamedTuple
 
 from morphloom.errors import MorphloomError, undecodable
-from morphloom.files import STANDARD_STREAM, PathLike, compression, display_name, open_input
+from morphloom.files import STANDARD_STREAM, PathLike, compression, display_name, open_input, refuse_utf16
 from morphloom.kernel import count_newlines
 
 BLOCK_BYTES = 1 << 19
@@ -137,16 +137,8 @@ def _read_available(stream: IO[bytes]) -> bytes:
 
 
 def _refusing_utf16(pieces: Iterator[tuple[bytes, bool]], source: str) -> Iterator[tuple[bytes, bool]]:
-    """Without a BOM it can be valid UTF-8, in which no word would be found."""
     for data, is_full in islice(pieces, 1):
-        if b"\0" in (start := data[:512]) and not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            for order, high, low in (("le", start[1::2], start[::2]), ("be", start[::2], start[1::2])):
-                # In the alphabets up to Bengali, each character's high byte is below that of a line feed.
-                is_alphabetic = sum(byte < 0x0A for byte in high) >= max(3, 0.8 * len(high))
-                if is_alphabetic and 0 in high and 4 * low.count(0) < len(low):
-                    raise MorphloomError(
-                        f"{source} looks like UTF-16. Save it as UTF-8 text, or give --encoding utf-16-{order}."
-                    )
+        refuse_utf16(data, source, "--encoding")
         yield data, is_full
     yield from pieces
 
