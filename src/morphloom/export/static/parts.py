@@ -1,15 +1,18 @@
-"""Gives a rule's marks their meaning, and settles what each part writes. It mirrors `kernel/reader.py`."""
+"""Gives a rule's marks their meaning, and settles what each part writes, as does `kernel/search/reader.py`."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from morphloom.errors import MorphloomError
 from morphloom.export.static.machine import Machine, Move
 from morphloom.export.static.rule import BOUNDARY, Pair
 from morphloom.export.static.steps import OTHER, SOURCE, Begin, Capital, Case, Close, Cut, Guard, Letter, Open
 from morphloom.runtime.bindings import Binding
 
 GUARDS = ("[lower]", "[title]", "[upper]")
+# What `follow_mark` follows. An `other` mark has become a character by then.
+KNOWN_KINDS = ("slot", "copy", "close", "role", "capital", "weight", "boundary", "other")
 
 
 class Rendering(NamedTuple):
@@ -52,6 +55,12 @@ class _Progress(NamedTuple):
 
 def resolve_parts(rule: Machine, marks: Sequence[str], bindings: Sequence[Binding], rendering: Rendering) -> Machine:
     """A part's role is known only at its end, so one pass goes there and another brings the news back."""
+    for mark, binding in zip(marks, bindings, strict=True):
+        if binding.kind not in KNOWN_KINDS:
+            raise MorphloomError(
+                f"the rule writes [{mark}], a mark of the kind '{binding.kind}', which cannot be exported. "
+                "Export a task whose rule does not write it."
+            )
     roles = _Roles(marks, bindings, rendering)
     ended = rule.rewritten([_Progress(roles.new_part)], roles.move, roles.finish)
     styles = _Styles(rendering.separator)
