@@ -1,8 +1,14 @@
 import json
 import random
+import tomllib
+from copy import deepcopy
+from functools import reduce
 from itertools import permutations
+from operator import getitem
+from pathlib import Path
 
 import pytest
+import tomlkit
 from conftest import TOY_FILES, write_files
 
 import morphloom
@@ -10,7 +16,10 @@ from morphloom.authoring.scoring.gold import read_gold
 from morphloom.authoring.tuning.line_search import maximize
 from morphloom.authoring.tuning.tuning import _held_back_words, tune
 from morphloom.errors import UsageError
+from morphloom.language.overrides import numeric_settings
+from morphloom.packs.schema import read_settings
 
+GRAMMARS = Path(__file__).parents[2] / "grammars"
 NOUNS = ["haus", "boot", "tür", "rat", "café"]
 SOLID = [f"{first}{second}\t{first}|{second}" for first, second in permutations(NOUNS, 2)]
 # As shipped the pack splits nothing, since an unlisted word is cheaper than two listed ones.
@@ -112,3 +121,43 @@ def test_the_archive_holds_the_preset_and_the_report_names_the_word_lists(timid,
     assert morphloom.load(far).tasks == morphloom.load(far, preset="paper").tasks
     assert morphloom.load(far).tasks["segment"]["ranking"] == "mean"
     assert json.loads(run(*call, "--json").text)["repeat"] == ["--protect", str(keep), "--preset", "paper"]
+
+
+@pytest.mark.parametrize("output", ["pack.toml", "weights.toml"])
+def test_a_second_run_keeps_the_first_ones_numbers_and_the_comments(timid, tmp_path, run, output):
+    settings = '# mine\ninclude = ["weights.toml"]\n' + TIMID["pack.toml"]
+    pack = write_files(tmp_path, TIMID | {"pack.toml": settings, "weights.toml": "# mine\n"})
+    call = "tune", pack, timid / "gold.tsv", "-o", pack / output, "--json"
+    first = json.loads(run(*call, "--only", "*.bias").text)["changed"]["segment"]
+    run(*call, "--only", "weights.filler", "--set", "weights.filler=0.125")
+    before, after = (numeric_settings(morphloom.load(folder).tasks["segment"]) for folder in (timid, pack))
+    assert first and after == before | first | {"weights.filler": 0.125}
+    text = (pack / output).read_text()
+    assert text.startswith("# mine\n") and "scale" not in text
+
+
+def test_a_file_that_the_pack_does_not_include_holds_the_latest_fit(timid, tmp_path):
+    file = tmp_path / "weights.toml"
+    file.write_text("[presets.default.tasks.segment]\nweights.filler = 77.0\n")
+    tuning = tune(timid, timid / "gold.tsv", only=["*.bias"])
+    tuning.save(file)
+    written = numeric_settings(tomllib.loads(file.read_text())["presets"]["default"]["tasks"]["segment"])
+    assert written == {name: tuning.settings["segment"][name] for name in ("weights.filler", "slots.word.bias")}
+
+
+@pytest.mark.parametrize("file", sorted(GRAMMARS.glob("*/pack.toml")), ids=lambda file: file.parent.name)
+def test_editing_any_number_of_a_pack_takes_effect(file, tmp_path):
+    def settings_with(document):
+        (tmp_path / "pack.toml").write_text(tomlkit.dumps(document))
+        return read_settings(lambda name: (tmp_path if name == "pack.toml" else file.parent) / name)
+
+    written = tomllib.loads(file.read_text())
+    untouched = settings_with(written)
+    for name in numeric_settings(written):
+        *sections, key = name.split(".")
+        table = reduce(getitem, sections, changed := deepcopy(written))
+        table[key] += 1
+        settings = settings_with(changed)
+        assert settings != untouched, name
+        if sections[:1] == ["tasks"]:
+            assert settings["presets"]["default"] != untouched["presets"]["default"], name

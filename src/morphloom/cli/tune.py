@@ -1,6 +1,7 @@
 """Fit a pack's weights to gold files, and report on words that were held back.
 
-Gold files are those of `evaluate`. Use a tuned .far in place of LANG, or add a tuned .toml to a pack's `include`.
+Gold files are those of `evaluate`. A tuned .far is used in place of LANG. `-o PACK/pack.toml` edits the pack's
+numbers in place; any other .toml is for the pack's `include`.
 
 example:
   $ printf 'Haustür,Haus|tür\\nRathaus,Rathaus\\nBahnhof,Bahnhof\\nSeeweg,See|weg\\nEisbär,Eis|bär\\n' > gold.csv
@@ -15,7 +16,6 @@ from morphloom.authoring.scoring.gold import TASKS
 from morphloom.authoring.tuning.saving import check_target
 from morphloom.authoring.tuning.tuning import DEFAULT_HELD_BACK, Change, Tuning, tune
 from morphloom.cli.shared import options
-from morphloom.guard import check_output, note_inputs
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,9 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     language = options.load_language(arguments)
     if arguments.output is not None:  # a refusal need not wait for the search
-        check_target(arguments.output)
-        note_inputs(arguments.gold)
-        check_output(arguments.output)
+        check_target(language, arguments.output, arguments.gold)
     tuning = tune(
         language,
         arguments.gold,

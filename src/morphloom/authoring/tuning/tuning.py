@@ -15,7 +15,6 @@ from morphloom.authoring.tuning.line_search import Direction, maximize
 from morphloom.authoring.tuning.saving import save_settings
 from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.files import STANDARD_STREAM, PathLike, display_name
-from morphloom.guard import guarded
 from morphloom.language.language import Language
 from morphloom.language.overrides import numeric_settings
 from morphloom.loading.languages import as_language
@@ -56,9 +55,8 @@ class Tuning(NamedTuple):
     gold_files: list[str]
 
     def save(self, path: PathLike) -> None:
-        """Writes a `.far` to use in place of the language, or a `.toml` for its pack to include."""
-        with guarded(self.gold_files):
-            save_settings(self.language, self.settings, path)
+        """Writes a `.far` to use in place of the language, or puts the changed numbers into a pack's `.toml`."""
+        save_settings(self.language, self.settings, path, self.gold_files)
 
 
 def tune(
