@@ -35,6 +35,22 @@ def test_every_form_of_example(tmp_path):
     assert [(example.line, example.passed) for example in examples] == [(line, True) for line in range(1, 8)]
 
 
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("segment: Hausboot → Haus|boot  # house|boat", "Haus|boot"),
+        ("segment: Hausboot → Haus|boot      # house: boat → houseboat  # a compound", "Haus|boot"),
+        ("segment: Hausboot -> Haus|boot\t# house|boat\r", "Haus|boot"),
+        ("segment: Hausboot # 1 → Haus|boot # 1", "Haus|boot # 1"),
+        ("segment: Haus  # 1 → Haus  [0x23] 1  # house", "Haus  # 1"),
+        ("apply AB: b → (none)  # only a", "(none)"),
+    ],
+)
+def test_a_gloss_is_no_part_of_the_result(tmp_path, line, expected):
+    [example] = check_examples(toy_with(tmp_path, f"#= {line}\n"))
+    assert (example.expected, example.found) == (expected, expected)
+
+
 def test_a_failure_shows_its_place_and_the_difference(tmp_path, run):
     toy_with(tmp_path / "toy", "\n#= segment: Ratshaus → Rat|shaus\n#= segment: Haus → Haus")
     assert run("test", "toy", cwd=tmp_path, status=1).text.splitlines() == [

@@ -1,4 +1,4 @@
-"""Checks the examples that stand beside a pack's rules, as in `#= segment: Hausboot → Haus|boot`."""
+"""Checks the examples that stand beside a pack's rules, as in `#= segment: Hausboot → Haus|boot  # house|boat`."""
 
 import logging
 import os
@@ -29,7 +29,7 @@ OPTIONS = {
     "apply": ("--inverse", "--labels"),
 }
 _COMMENT = re.compile(r"(?:^|;)\s*#=[ \t]*([^\s=].*)")
-_EXAMPLE = re.compile(r"([^:]+):(.*?)(?:→|\s->(?=\s|$))(.*)")
+_EXAMPLE = re.compile(r"([^:]+):(.*?)(?:→|\s->(?=\s|$))(.*?)(?:(?:  |\t)# .*)?")  # a gloss may end it
 
 
 class Example(NamedTuple):

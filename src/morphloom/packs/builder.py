@@ -20,6 +20,7 @@ from morphloom.packs.layout import FoldingRules, contents_table, folding_tables,
 from morphloom.packs.lexicons import default_entries
 from morphloom.packs.schema import read_settings
 from morphloom.packs.schema_errors import SettingError
+from morphloom.packs.slot_ends import name_slot_ends
 from morphloom.progress import Progress
 from morphloom.runtime.rule_table import infer_labels, read_graph
 from morphloom.tables import read_pack_table
@@ -46,7 +47,7 @@ class _Build:
         steps = len(settings["vocabularies"]) + 2
         with Progress(f"Compiling {settings['name']}", steps, unit="step", delay=0) as progress:
             grammars = dict.fromkeys([*(task["grammar"] for task in self.tasks), *settings["grammars"]])
-            compiled = compile_grammars(map(self._source, grammars), store=store)
+            compiled = name_slot_ends(compile_grammars(map(self._source, grammars), store=store))
             settings["notice"] = self._notice()
             for name, tables in settings["lists"].items():
                 settings["lists"][name] = [row for table in tables for _, row in read_pack_table(self._source(table))]

@@ -98,6 +98,8 @@ class RuleCheck:
             problem = f"writes [boundary] inside [<{here.slot}>]. Close the slot first."
         elif here.slot and slot_opened(mark):
             problem = f"opens [{mark}] inside [<{here.slot}>]. Slots do not nest: write [</{here.slot}>] first."
+        elif closed == "":
+            problem = "ends a slot where none is open. Give InSlot a name in angle brackets, such as [<root>]."
         elif closed and not here.slot:
             problem = f"writes [{mark}] where no slot is open. Write [<{closed}>] before it on every path."
         elif closed and closed != here.slot:
