@@ -20,9 +20,10 @@ from morphloom.loading.cache import open_archive
 from morphloom.runtime.arguments import as_batch, check_text
 from morphloom.text.blocks import Block, read_blocks
 from morphloom.text.selection import Selection
+from morphloom.translation.reading.csv_column import csv_separator, rewrite_column
 from morphloom.translation.reading.documents import Files, Spool, listed
 from morphloom.translation.reading.pairs import plain_lines, text_of
-from morphloom.translation.reading.reading import check_is_plain, layout_of
+from morphloom.translation.reading.reading import Layout, check_is_plain, layout_of
 from morphloom.translation.reading.tsv import is_table
 from morphloom.translation.recipes import Hybrid, Normalize, Recipe, read_recipe
 from morphloom.translation.steps import steps as fixed
@@ -58,7 +59,10 @@ class Words(msgspec.Struct):
 
 
 class Treatment:
-    """`treat` gives later text what the development and test text got."""
+    """Treats later text, such as the input to a trained system, as `prepare` treated the test text.
+
+    Get one from `load_treatment`, and call `treat`, `treat_batch` or `treat_files`. It can be pickled.
+    """
 
     def __init__(self, steps: Steps) -> None:
         self.steps, self.recipe = steps, steps.recipe
@@ -74,7 +78,7 @@ class Treatment:
         return _fitted, (self.steps.archive, self.recipe, self._words)
 
     def versions(self, text: bytes, is_old_spelling: bool = False) -> list[bytes]:
-        """Whole lines as they are, and after each of the line steps."""
+        """Used by `prepare`. Returns whole lines of UTF-8 as they are, and then after each line step."""
         versions = [text]
         for step in self.line_steps:
             versions.append(
@@ -83,7 +87,7 @@ class Treatment:
         return versions
 
     def fit(self, training: Counts, monolingual: Counts, held_out: list[Trace]) -> Iterator[Progress]:
-        """Fits each token step in turn, and takes the `held_out` traces through it."""
+        """Used by `prepare`. Fits each token step to the counts, applies it to `held_out`, and yields the result."""
         self._words = Words(training, monolingual, self.steps.vocab, self.steps.protect)
         self.copies, further = [Trace(training)], Trace(monolingual)
 
@@ -117,11 +121,12 @@ class Treatment:
             yield advance("", fixed.escape)
 
     def training_counts(self) -> Counts:
+        """Returns how often each token occurs in the treated training text."""
         first, *twin = (trace.counts for trace in self.copies)
         return summed(first, *twin) if twin else first
 
     def rewriter(self, table: Changes, tidy: bool = False) -> Callable[[bytes], bytes]:
-        """Applies a table to lines that the line steps have been through."""
+        """Used by `prepare`. Returns a function that replaces the tokens of lines by `table`, after the line steps."""
         rewrite = self._token_rewriter(lambda token: table.get(token, token)) if table else bytes
         leaves_gaps = tidy or "" in table.values()
         return (lambda text: SURPLUS_SPACE.sub(b"", rewrite(text))) if leaves_gaps else rewrite
@@ -154,7 +159,11 @@ class Treatment:
     @overload
     def treat(self, text: float | None) -> None: ...
     def treat(self, text: str | float | None) -> str | None:
-        """One line for each line. The text is one document. A null, such as None or NaN, gives None."""
+        """Returns `text` as the recipe rewrites it, with one line for each line.
+
+        A recipe that converts only documents in the old spelling judges the text as a whole.
+        A missing value, such as None or NaN, gives None.
+        """
         check_text(text)
         if not isinstance(text, str):
             return None
@@ -165,6 +174,7 @@ class Treatment:
         return treated if text.endswith("\n") else treated[:-1]
 
     def treat_batch(self, texts: Iterable[str]) -> list[str]:
+        """Takes any iterable of texts, and returns a list of what `treat` gives for each."""
         batch = as_batch(texts)
         for index, text in enumerate(batch):
             check_text(text, f"item {index} of the batch")
@@ -179,23 +189,26 @@ class Treatment:
         column: int | Sequence[int] = (),
         field: str | Sequence[str] = (),
     ) -> None:
-        """Each file is one document. Of a table, only one column is treated: the first, unless another is named.
+        """Treats a file or several, and writes the result to the file `output`. It returns nothing.
 
-        With no files it reads standard input, and with no `output` it prints.
+        With no `files` it reads standard input, and with no `output` it prints. `encoding` is that of the input.
+        In TSV or CSV it treats the first column, or `column`, which counts from 1. In JSON Lines it treats `field`.
+        The other columns and fields are kept. The spelling of each file is judged separately.
         """
-        selection = layout_of(column, field).side(0)
+        layout = layout_of(column, field)
         paths = listed(files) or [STANDARD_STREAM]
         with guarded(self.steps.archive.sources), in_place(paths), open_output(output) as stream:
             for path in paths:
-                for data in self._treated_file(path, encoding, selection):
+                for data in self._treated_file(path, encoding, layout):
                     stream.write(data)
                     stream.flush()
 
-    def _treated_file(self, path: PathLike, encoding: str, selection: Selection | None) -> Iterator[bytes]:
+    def _treated_file(self, path: PathLike, encoding: str, layout: Layout) -> Iterator[bytes]:
         blocks: Iterable[Block] = read_blocks([path], encoding, whole_lines=True)
         if not (first := next(iter(blocks), None)):
             return
-        if not selection and is_table(path, first):
+        selection, separator = layout.side(0), None if layout.fields else csv_separator(path, first)
+        if not selection and (separator or is_table(path, first)):
             selection = Selection(column=1)
         elif not selection:
             check_is_plain(path)
@@ -204,16 +217,19 @@ class Treatment:
             spool = Spool(Block, None)
             is_old = self._is_old_spelling(map(spool.add, blocks))
             blocks = spool
-        for block in blocks:
-            if selection:
-                yield (
-                    selection.rewrite(block, partial(self._treated, is_old_spelling=is_old)).removesuffix(b"\n") + b"\n"
-                )
-            else:
-                yield self._treated(block, is_old)
+        treat = partial(self._treated, is_old_spelling=is_old)
+        if separator and separator != "\t":
+            yield from rewrite_column(blocks, first.source, separator, next(iter(layout.columns), None), treat)
+        elif selection:
+            yield from (selection.rewrite(block, treat).removesuffix(b"\n") + b"\n" for block in blocks)
+        else:
+            yield from map(treat, blocks)
 
     def frozen_files(self) -> dict[str, bytes | memoryview]:
-        """The archive is among them, so that no later change to the pack can change the treatment."""
+        """Used by `prepare`. Returns the content of each file that `load_treatment` reads, by its name.
+
+        The archive is among them, so that no later change to the pack can change the treatment.
+        """
         recipe = {"morphloom": __version__, "recipe": msgspec.to_builtins(self.recipe)}
         return {
             f"{FROZEN}/{RECIPE_FILE}": json.dumps(recipe, ensure_ascii=False, indent=2).encode() + b"\n",
@@ -227,7 +243,10 @@ def is_prepared(folder: PathLike) -> bool:
 
 
 def load_treatment(folder: PathLike) -> Treatment:
-    """The frozen recipe and vocabulary in a folder that `prepare` wrote."""
+    """Takes a folder that `prepare` wrote, and returns the `Treatment` that is frozen in it.
+
+    The folder holds the recipe, the training counts and the compiled pack, so neither corpus nor pack is needed.
+    """
     if not is_prepared(folder):
         raise MorphloomError(f"{folder} has no {FROZEN}/{RECIPE_FILE}. Name a folder that `morphloom prepare` wrote.")
     frozen = Path(folder, FROZEN)
