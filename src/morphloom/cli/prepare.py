@@ -45,7 +45,8 @@ def run(arguments: Namespace) -> None:
             f"{arguments.language} is not a prepared folder, so a corpus and a folder to write are needed: "
             "morphloom prepare LANG --train FILE [--target FILE] -o DIR"
         )
-    from morphloom.translation.prepare import prepare
+    from morphloom.translation.prepare import write_folder
     from morphloom.translation.report.render import render
 
-    sys.stdout.write(render(prepare(arguments.language, arguments.output, compress=arguments.compress, **chosen)))
+    figures = write_folder(arguments.language, arguments.output, compress=arguments.compress, **chosen)
+    sys.stdout.write(render(figures))

@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from morphloom.translation.prepare import stats
+    from morphloom.translation.prepare import find_figures
     from morphloom.translation.treatment import is_prepared
 
     chosen = corpus_options.given(arguments)
@@ -33,5 +33,5 @@ def run(arguments: Namespace) -> None:
         chosen["train"] = [*chosen.get("train", []), *arguments.files] or [STANDARD_STREAM]
     ending = os.path.splitext(arguments.output or "")[1][1:].lower()
     with open_output(arguments.output) as stream:  # first, so that a refusal need not wait for the figures
-        figures = stats(arguments.language, **chosen)
+        figures = find_figures(arguments.language, **chosen)
         stream.write(render(figures, arguments.format or (ending if ending in FORMATS else "table")).encode())

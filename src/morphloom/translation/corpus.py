@@ -1,4 +1,4 @@
-"""Reads, filters and splits a corpus, and fits a recipe to it."""
+"""Reads, filters and splits a corpus, and takes each part through the recipe's line steps."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -19,15 +19,12 @@ from morphloom.translation.reading.filters import Filters, draw
 from morphloom.translation.reading.pairs import Pairs, text_of
 from morphloom.translation.reading.reading import Layout
 from morphloom.translation.recipes import Recipe, Tokenize, adapted, find_recipe
-from morphloom.translation.report.figures import Figures, commonest, commonest_changes, describe, growth
-from morphloom.translation.steps import steps as fixed
+from morphloom.translation.report.figures import TRAIN, Spelling
 from morphloom.translation.steps.steps import Steps
-from morphloom.translation.steps.tokens import Changes, Counts, Trace, changes_between, rewritten
+from morphloom.translation.steps.tokens import Counts
 from morphloom.translation.survey import Survey
 from morphloom.translation.treatment import SURPLUS_SPACE, Treatment
 from morphloom.vocabulary.word_list import load_word_list
-
-TRAIN = "train"
 
 
 def _steps(language: Language | PathLike, options: Options) -> Steps:
@@ -58,7 +55,7 @@ def tokenizes(recipe: Recipe) -> bool:
 
 
 class Corpus:
-    """`tables` hold what the tokens of each part become: one for each copy of it. Texts wait in `scratch`."""
+    """`parts` has the counts of train, dev and test. Their texts wait in `scratch`."""
 
     def __init__(self, language: Language | PathLike, options: Options, scratch: Path | None = None) -> None:
         for path in options.inputs:  # a mistyped name should not wait for the files before it
@@ -66,13 +63,13 @@ class Corpus:
                 os.stat(path)
         self.options, self._scratch = options, scratch
         self.treatment = Treatment(_steps(language, options))
-        self._recipe, self._language = self.treatment.recipe, self.treatment.steps.language()
+        self._recipe, self.language = self.treatment.recipe, self.treatment.steps.language()
         is_marked = self._recipe.converts_only_old_spelling
-        self._reader = Reader(self._language, is_marked, options.layout, options.encoding, scratch)
+        self._reader = Reader(self.language, is_marked, options.layout, options.encoding, scratch)
         self._filters = Filters()
         self._tokenizers: tuple[Callable[[bytes], bytes], Callable[[bytes], bytes]] = _tidy, _tidy
         if tokenizes(self._recipe):
-            target = _tidy if options.keep_target else english_tokenizer(self._language.archive)
+            target = _tidy if options.keep_target else english_tokenizer(self.language.archive)
             self._tokenizers = self.treatment.steps.of_lines(Tokenize()), target
         with ThreadPoolExecutor(1) as pool:
             helper = pool if (options.threads or default_threads()) > 1 else None
@@ -81,12 +78,18 @@ class Corpus:
                 for name, batches in self._selected().items()
             }
         if not self.parts[TRAIN].source.sentences:
-            reasons = ", ".join(f"{reason}: {count:,}" for reason, count in (+self._filters.dropped).items())
+            reasons = ", ".join(f"{reason}: {count:,}" for reason, count in self.dropped.items())
             cause = f"every pair was left out ({reasons}). Loosen the filters" if reasons else "it is empty"
             raise MorphloomError(f"there is no training text: {cause}.")
-        self.tables: dict[str, list[Changes]] = {}
-        self.target_tables: dict[str, Changes] = {}
-        self.figures = self._fit()
+
+    @property
+    def dropped(self) -> dict[str, int]:
+        """How many training pairs were left out, by reason."""
+        return dict(+self._filters.dropped)
+
+    @property
+    def spellings(self) -> list[Spelling]:
+        return [Spelling(**file) for file in self._reader.spellings]
 
     def _selected(self) -> dict[str, Iterable[Pairs]]:
         options, filters, read = self.options, self._filters, self._reader.read
@@ -107,75 +110,8 @@ class Corpus:
             held_out |= {name: batches for name, batches in parts.items() if batches}
         return {TRAIN: train, **dict(sorted(held_out.items()))}
 
-    def _monolingual_counts(self) -> Counts:
+    def monolingual_counts(self) -> Counts:
         counter = TokenCounter()
         for pairs in replace(self._reader, layout=Layout()).read(self.options.monolingual):
             counter.add(self.treatment.versions(text_of(pairs.sources), pairs.is_old_spelling)[-1])
         return counter.counts()
-
-    def _row(self, name: str, counts: dict[str, Counts], copies: int = 1) -> Figures:
-        row = {"step": name, TRAIN: describe(counts[TRAIN], copies * self.parts[TRAIN].source.sentences)}
-        return row | {
-            part: describe(own, self.parts[part].source.sentences, counts[TRAIN])
-            for part, own in counts.items()
-            if part != TRAIN
-        }
-
-    def _line_rows(self) -> tuple[list[Figures], dict[str, Counts]]:
-        rows: list[Figures] = []
-        counts: dict[str, Counts] = {}
-        for index, step in enumerate([None, *self.treatment.line_steps]):
-            before = counts.get(TRAIN, {})
-            counts = {name: part.source.counters[index].counts() for name, part in self.parts.items()}
-            rows.append(self._row(step.name if step else "input", counts))
-            if step and step.name not in ("reduce", "front"):  # these make nothing of words out of context
-                gone = {token: count for token, count in before.items() if token not in counts[TRAIN]}
-                tokens = [token for token, _ in commonest(gone)]
-                after = rewritten(lambda text, step=step: step.rewrite(text.encode()).decode(), tokens)  # type: ignore[misc]
-                rows[-1]["changes"] = commonest_changes(changes_between(tokens, after), [before])
-        return rows, counts
-
-    def _fit(self) -> Figures:
-        rows, tokenized = self._line_rows()
-        traces = {name: Trace(counts) for name, counts in tokenized.items() if name != TRAIN}
-        counts = tokenized
-        for progress in self.treatment.fit(tokenized[TRAIN], self._monolingual_counts(), list(traces.values())):
-            counts = {TRAIN: progress.training} | {name: trace.counts for name, trace in traces.items()}
-            if progress.name:
-                changes = commonest_changes(progress.changes, progress.counts)
-                rows.append(self._row(progress.name, counts, len(self.treatment.copies)) | {"changes": changes})
-            elif len(self.treatment.stages) == 1 and progress.changes and self.treatment.line_steps:
-                rows[-1] |= self._row(rows[-1]["step"], counts)  # NFC has no row of its own
-        self.tables = {name: [trace.table()] for name, trace in traces.items()}
-        self.tables[TRAIN] = [trace.table() for trace in self.treatment.copies]
-        self.vocabulary = counts[TRAIN]
-        first_seen, sizes = list(tokenized[TRAIN]), self.parts[TRAIN].sizes
-        before = growth(first_seen, sizes, [{}], {name: tokenized[name] for name in traces}) if traces else {}
-        after = growth(first_seen, sizes, self.tables[TRAIN], {name: counts[name] for name in traces}) if traces else {}
-        return {
-            "language": self._language.name,
-            "recipe": self._recipe.name,
-            "dropped": dict(+self._filters.dropped),
-            "spelling": self._reader.spellings,
-            "steps": rows,
-            "target": self._target_figures(),
-            "growth": {name: {"before": before[name], "after": after[name]} for name in traces},
-            "unknown_words": {
-                name: dict(commonest({t: count for t, count in counts[name].items() if t not in counts[TRAIN]}))
-                for name in traces
-            },
-        }
-
-    def _target_figures(self) -> Figures:
-        stages = [fixed.compose, *[fixed.lowercase] * self._recipe.lowercase, *[fixed.escape] * self._recipe.escape]
-        counts = {}
-        for name, part in self.parts.items():
-            if part.target.sentences:
-                trace = Trace(part.target.counters[0].counts())
-                for stage in stages:
-                    trace.advance(stage(list(trace.counts)))
-                counts[name], self.target_tables[name] = trace.counts, trace.table()
-        return {
-            name: describe(own, self.parts[name].target.sentences, None if name == TRAIN else counts.get(TRAIN))
-            for name, own in counts.items()
-        }

@@ -7,8 +7,7 @@ from pathlib import Path
 from morphloom.errors import MorphloomError
 from morphloom.files import COMPRESSED, open_input
 from morphloom.guard import guarded
-from morphloom.translation.corpus import TRAIN
-from morphloom.translation.report.figures import Figures
+from morphloom.translation.report.figures import TRAIN, Figures
 from morphloom.translation.treatment import ARCHIVE_FILE, FROZEN, RECIPE_FILE, WORDS_FILE, read_saved
 
 FIGURES_FILE, REPORT_FILE, VOCABULARY_FILE, LANGUAGE_MODEL_FILE = "stats.json", "report.html", "vocab.tsv", "lm.tgt"
@@ -18,7 +17,7 @@ COPYING_SECONDS = 2  # a copy of the folder has its files in another order
 
 def recognise(folder: Path) -> list[str]:
     """The files that are no newer than the run's end, and of the sizes that its figures state."""
-    with suppress(OSError, MorphloomError, LookupError, TypeError), guarded(alone=True):
+    with suppress(OSError, MorphloomError, LookupError), guarded(alone=True):
         ended = max((folder / FROZEN / name).stat().st_mtime for name in (WORDS_FILE, ARCHIVE_FILE))
         figures = read_saved(folder / FIGURES_FILE, Figures)
 
@@ -35,15 +34,15 @@ def recognise(folder: Path) -> list[str]:
 
 def _sizes(figures: Figures, ending: str) -> Iterator[tuple[str, tuple[int, int]]]:
     """The lines and tokens of each text that the run wrote."""
-    sources = figures["steps"][-1]
-    yield VOCABULARY_FILE, (sources[TRAIN]["vocabulary"], 2 * sources[TRAIN]["vocabulary"])
-    for part in sources.keys() & {TRAIN, "dev", "test"}:
-        yield f"{part}.src{ending}", (sources[part]["sentences"], sources[part]["running_words"])
-    for part, target in figures["target"].items():
-        copies = sources[part]["sentences"] // target["sentences"]
-        yield f"{part}.tgt{ending}", (copies * target["sentences"], copies * target["running_words"])
+    sources = figures.steps[-1].parts
+    yield VOCABULARY_FILE, (sources[TRAIN].vocabulary, 2 * sources[TRAIN].vocabulary)
+    for part, source in sources.items():
+        yield f"{part}.src{ending}", (source.sentences, source.running_words)
+    for part, target in figures.target.items():
+        copies = sources[part].sentences // target.sentences
+        yield f"{part}.tgt{ending}", (copies * target.sentences, copies * target.running_words)
         if copies > 1:
-            yield LANGUAGE_MODEL_FILE + ending, (target["sentences"], target["running_words"])
+            yield LANGUAGE_MODEL_FILE + ending, (target.sentences, target.running_words)
 
 
 def _size(path: Path) -> tuple[int, int]:

@@ -1,77 +1,91 @@
-"""The figures of a corpus, worked out from counts of distinct tokens."""
+"""The figures of a corpus. stats.json has these fields in this order, without those that are None."""
 
-from collections.abc import Iterable, Mapping
-from heapq import nlargest
-from operator import countOf
 from typing import Any
 
-from morphloom.translation.steps.tokens import Changes, Counts
+import msgspec
+from msgspec import Struct
 
-Figures = dict[str, Any]
+TRAIN = "train"
 
-LISTED = 25
+
+class TextFigures(Struct, frozen=True, omit_defaults=True):
+    """One side of one part. Rates are percentages. Only held-out text has the fields about unknown words."""
+
+    sentences: int
+    running_words: int
+    vocabulary: int
+    mean_length: float
+    singletons: int
+    singleton_rate: float
+    unknown_types: int | None = None
+    unknown_tokens: int | None = None
+    unknown_type_rate: float | None = None
+    unknown_token_rate: float | None = None
+    type_coverage: float | None = None
+    token_coverage: float | None = None
+
+
+class Change(Struct, frozen=True, rename={"before": "from", "after": "to"}):
+    before: str
+    after: str
+    count: int
+
+
+class StepFigures(Struct, frozen=True, omit_defaults=True):
+    """The source side after one step, and the commonest changes that the step made."""
+
+    step: str
+    train: TextFigures
+    dev: TextFigures | None = None
+    test: TextFigures | None = None
+    changes: list[Change] | None = None
+
+    @property
+    def parts(self) -> dict[str, TextFigures]:
+        named = {TRAIN: self.train, "dev": self.dev, "test": self.test}
+        return {name: part for name, part in named.items() if part is not None}
+
+
+class Spelling(Struct, frozen=True):
+    """How many forms of the old spelling and of the new one a file has."""
+
+    file: str
+    old: int
+    new: int
+    is_old: bool
+
+
+class GrowthPoint(Struct, frozen=True):
+    """How much of a held-out text is unknown to the first `sentences` of the training text."""
+
+    sentences: int
+    unknown_type_rate: float
+    unknown_token_rate: float
+
+
+class Growth(Struct, frozen=True):
+    """The curves before and after the steps that rewrite single tokens."""
+
+    before: list[GrowthPoint]
+    after: list[GrowthPoint]
+
+
+class Figures(Struct, frozen=True):
+    """`dropped` counts pairs by reason. The last three fields are keyed by part: train, dev or test."""
+
+    language: str
+    recipe: str
+    dropped: dict[str, int]
+    spelling: list[Spelling]
+    steps: list[StepFigures]
+    target: dict[str, TextFigures]
+    growth: dict[str, Growth]
+    unknown_words: dict[str, dict[str, int]]
+
+    def as_dict(self) -> dict[str, Any]:
+        content: dict[str, Any] = msgspec.to_builtins(self)
+        return content
 
 
 def share(part: float, whole: float) -> float:
     return round(100 * part / whole, 2) if whole else 0.0
-
-
-def describe(counts: Counts, sentences: int, training: Counts | None = None) -> Figures:
-    """Rates are percentages. With `training`, also how much of the text that vocabulary covers."""
-    words, singletons = sum(counts.values()), countOf(counts.values(), 1)
-    figures = {
-        "sentences": sentences,
-        "running_words": words,
-        "vocabulary": len(counts),
-        "mean_length": round(words / sentences, 2) if sentences else 0.0,
-        "singletons": singletons,
-        "singleton_rate": share(singletons, len(counts)),
-    }
-    if training is not None:
-        unknown = [count for token, count in counts.items() if token not in training]
-        figures |= {
-            "unknown_types": len(unknown),
-            "unknown_tokens": sum(unknown),
-            "unknown_type_rate": share(len(unknown), len(counts)),
-            "unknown_token_rate": share(sum(unknown), words),
-            "type_coverage": share(len(counts) - len(unknown), len(counts)),
-            "token_coverage": share(words - sum(unknown), words),
-        }
-    return figures
-
-
-def commonest(counts: Mapping[str, int]) -> list[tuple[str, int]]:
-    return [(token, counts[token]) for token in nlargest(LISTED, counts, key=counts.__getitem__)]
-
-
-def commonest_changes(changes: Changes, texts: list[Counts]) -> list[Figures]:
-    counts = dict.fromkeys(changes, 0)
-    for text in texts:
-        for token in changes.keys() & text.keys():
-            counts[token] += text[token]
-    return [{"from": token, "to": changes[token], "count": count} for token, count in commonest(counts)]
-
-
-def growth(
-    first_seen: list[str], sizes: Iterable[tuple[int, int]], tables: list[Changes], held_out: Mapping[str, Counts]
-) -> dict[str, list[Figures]]:
-    """The unknown rates of each held-out text against ever longer beginnings of the training text.
-
-    `sizes` pairs a number of sentences with how many of the tokens `first_seen` they hold; `tables` rewrite those.
-    """
-    curves: dict[str, list[Figures]] = {name: [] for name in held_out}
-    unknown = {name: set(counts) for name, counts in held_out.items()}
-    start = 0
-    for sentences, end in sizes:
-        tokens, start = first_seen[start:end], end
-        met = {piece for table in tables for piece in " ".join(map(table.get, tokens, tokens)).split(" ")}
-        for name, counts in held_out.items():
-            unknown[name] -= met
-            curves[name].append(
-                {
-                    "sentences": sentences,
-                    "unknown_type_rate": share(len(unknown[name]), len(counts)),
-                    "unknown_token_rate": share(sum(map(counts.__getitem__, unknown[name])), sum(counts.values())),
-                }
-            )
-    return curves

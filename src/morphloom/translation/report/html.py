@@ -1,5 +1,6 @@
 """The HTML report: one file, with no script and nothing to fetch."""
 
+from collections.abc import Mapping, Sequence
 from html import escape
 from math import log10
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import pygal
 from pygal.style import Style
 
-from morphloom.translation.report.figures import Figures
+from morphloom.translation.report.figures import Figures, Growth
 from morphloom.translation.report.tables import Table, growth_tables, held_out_parts, step_tables, summary, title
 
 PAGE = """<!DOCTYPE html>
@@ -54,22 +55,22 @@ LXML_ADDITION = ' xmlns:xlink="http://www.w3.org/1999/xlink"'  # pygal uses lxml
 
 def report(figures: Figures) -> str:
     spellings = [
-        [file["file"], "old" if file["is_old"] else "new", f"{file['old']:,} to {file['new']:,}"]
-        for file in figures["spelling"]
-        if file["old"] or file["new"]
+        [file.file, "old" if file.is_old else "new", f"{file.old:,} to {file.new:,}"]
+        for file in figures.spelling
+        if file.old or file.new
     ]
     sections = {
         "Plots": _plots(figures),
         "After each step": list(map(_table, step_tables(figures))),
         "Training size": list(map(_table, growth_tables(figures))),
         "Commonest changes": [
-            _words(row["step"], ["from", "to", "count"], [[c["from"], c["to"], f"{c['count']:,}"] for c in changes])
-            for row in figures["steps"]
-            if (changes := row.get("changes"))
+            _words(row.step, ["from", "to", "count"], [[c.before, c.after, f"{c.count:,}"] for c in changes])
+            for row in figures.steps
+            if (changes := row.changes)
         ],
         "Commonest words that stay unknown": [
             _words(part, ["word", "count"], [[word, f"{count:,}"] for word, count in words.items()])
-            for part, words in figures["unknown_words"].items()
+            for part, words in figures.unknown_words.items()
             if words
         ],
         "Spelling": [_words("Documents", ["file", "spelling", "old to new forms"], spellings)] if spellings else [],
@@ -92,32 +93,34 @@ def _words(heading: str, header: list[str], rows: list[list[str]]) -> str:
 
 
 def _plots(figures: Figures) -> list[str]:
-    rows, parts = figures["steps"][::-1], held_out_parts(figures)  # bars are stacked from the bottom
+    rows, parts = figures.steps[::-1], held_out_parts(figures)  # bars are stacked from the bottom
 
-    def bars(series: dict[str, list[float]]) -> Any:
-        chart = pygal.HorizontalBar(x_labels=[row["step"] for row in rows], max_scale=7, min_scale=3)
+    def bars(series: Mapping[str, Sequence[float | None]]) -> Any:
+        chart = pygal.HorizontalBar(x_labels=[row.step for row in rows], max_scale=7, min_scale=3)
         for name, values in series.items():
             chart.add(name, values)
         return chart
 
-    sizes = {key: [row["train"][key] for row in rows] for key in ("vocabulary", "singletons")}
+    sizes = {"vocabulary": [row.train.vocabulary for row in rows], "singletons": [row.train.singletons for row in rows]}
     charts = {"Training vocabulary after each step": bars(sizes)}
     if parts:
-        rates = {part: [row[part]["unknown_token_rate"] for row in rows] for part in parts}
+        rates = {part: [row.parts[part].unknown_token_rate for row in rows] for part in parts}
         charts["Unknown tokens after each step, %"] = bars(rates)
-    for part, curves in figures["growth"].items():
+    for part, curves in figures.growth.items():
         charts[f"Unknown {part} words against training size, %"] = _growth_chart(curves)
     return [_figure(caption, chart, number) for number, (caption, chart) in enumerate(charts.items())]
 
 
-def _growth_chart(curves: dict[str, list[Figures]]) -> Any:
-    sizes = [point["sentences"] for point in curves["before"]]
+def _growth_chart(curves: Growth) -> Any:
+    sizes = [point.sentences for point in curves.before]
     ticks = [size for size in sizes if len(sizes) < 5 or log10(size).is_integer()]
     labels = [{"value": log10(size), "label": f"{size:,}"} for size in ticks]
     chart = pygal.XY(x_labels=labels, x_title="training sentences", include_x_axis=True, truncate_label=-1)
-    for unit in ("token", "type"):
-        for stage, points in curves.items():
-            chart.add(f"{unit}s {stage}", [(log10(p["sentences"]), p[f"unknown_{unit}_rate"]) for p in points])
+    stages = {"before": curves.before, "after": curves.after}
+    for stage, points in stages.items():
+        chart.add(f"tokens {stage}", [(log10(point.sentences), point.unknown_token_rate) for point in points])
+    for stage, points in stages.items():
+        chart.add(f"types {stage}", [(log10(point.sentences), point.unknown_type_rate) for point in points])
     return chart
 
 

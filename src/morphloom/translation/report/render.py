@@ -13,7 +13,7 @@ def render(figures: Figures, form: str = "table") -> str:
     if form not in FORMATS:
         raise UsageError(f"there is no format {form}. {suggest(form, FORMATS)}")
     if form == "json":
-        return json.dumps(figures, ensure_ascii=False, indent=1) + "\n"
+        return json.dumps(figures.as_dict(), ensure_ascii=False, indent=1) + "\n"
     if form == "html":
         from morphloom.translation.report.html import report
 
