@@ -17,6 +17,8 @@ from samples import random_fst, random_word, sample_archive, use_language
 
 import morphloom
 from morphloom.archive import layout
+from morphloom.archive.manifest import Manifest
+from morphloom.archive.records import as_plain
 from morphloom.archive.writer import assemble
 from morphloom.loading.cache import cache_folder
 from morphloom.packs.layout import CONTENTS_TABLE
@@ -49,7 +51,7 @@ def with_odd_value(chance: random.Random, tree: Any) -> Any:
 
 def prepare(folder: Path) -> Case:
     archive = sample_archive(folder)
-    tables = {name: bytes(archive.table(name)) for name in archive.manifest["tables"]}
+    tables = archive.tables()
     rule, symbols = {"R": bytes(archive.fst("R").data)}, archive.generated_symbols()
     with pynini.Far(folder / "foreign.far", "w") as far:
         far["R"] = pynini.Fst.read_from_string(rule["R"])
@@ -86,16 +88,16 @@ def prepare(folder: Path) -> Case:
         read(chance, data, "case.far")
 
     def wrong_manifest(chance: random.Random) -> None:
-        manifest = with_odd_value(chance, archive.manifest)
-        read_pack(chance, assemble(rule, symbols, manifest if isinstance(manifest, dict) else {}, tables))
+        fields = with_odd_value(chance, as_plain(archive.manifest))
+        read_pack(chance, assemble(rule, symbols, Manifest(**fields) if isinstance(fields, dict) else None, tables))
 
     def other_version(chance: random.Random) -> None:
         contents = json.loads(zlib.decompress(tables[CONTENTS_TABLE]))
-        manifest = archive.manifest | {"layout": "other"}
+        manifest = archive.manifest.replace(layout="other")
         if chance.random() < 0.5:
             contents = with_odd_value(chance, contents)
         else:
-            manifest["pack"] = with_odd_value(chance, manifest["pack"])
+            manifest = manifest.replace(pack=with_odd_value(chance, as_plain(manifest.pack)))
         stored = {CONTENTS_TABLE: zlib.compress(json.dumps(contents).encode())}
         read_pack(chance, assemble(rule, symbols, manifest, stored))
         shutil.rmtree(cache_folder(), ignore_errors=True)

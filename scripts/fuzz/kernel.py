@@ -21,12 +21,12 @@ LETTERS = [ord(letter) for letter in "aabsä-"]
 
 def prepare(folder: Path) -> Case:
     archive = sample_archive(folder)
-    tables = {name: bytes(archive.table(name)) for name in archive.manifest["tables"]}
+    tables = archive.tables()
     symbols = archive.generated_symbols()
     sound = morphloom.load(folder / "pack")
 
     def changed(chance: random.Random, table: dict[str, bytes], **manifest: object) -> morphloom.Language:
-        data = assemble({}, symbols, archive.manifest | manifest, tables | table)
+        data = assemble({}, symbols, archive.manifest.replace(**manifest), tables | table)
         own_words = chance.choice([None, None, WordList(["ab", random_word(chance)], [2.0, 1.0])])
         return morphloom.Language(Archive(data, "fuzzed.far"), own_words, None, "default", {})
 

@@ -25,7 +25,7 @@ def test_farinfo_reads_it(toy_far):
 
 
 def test_every_flipped_byte_and_every_cut_is_noticed():
-    data = assemble({"RULE": pynini.accep("a").write_to_string()}, {0xF0000: "tag"}, {}, {"table": b"x" * 70})
+    data = assemble({"RULE": pynini.accep("a").write_to_string()}, {0xF0000: "tag"}, None, {"table": b"x" * 70})
     for at in range(len(data)):
         for damaged in (data[:at], data[:at] + bytes([data[at] ^ 4]) + data[at + 1 :]):
             with pytest.raises(ArchiveError, match="damaged"):
@@ -42,7 +42,7 @@ def test_a_newer_archive_is_named_as_such(monkeypatch):
 
 def test_wrong_tables_under_a_right_checksum_do_no_harm(toy_far):
     archive, draw = Archive.open(toy_far), random.Random(0)
-    tables = {name: bytes(archive.table(name)) for name in archive.manifest["tables"]}
+    tables = archive.tables()
     answered = 0
     for _ in range(400):
         name = draw.choice(["rule.SPLIT", "trie.main", "folding.0.sequences"])

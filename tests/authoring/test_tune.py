@@ -160,4 +160,4 @@ def test_editing_any_number_of_a_pack_takes_effect(file, tmp_path):
         settings = settings_with(changed)
         assert settings != untouched, name
         if sections[:1] == ["tasks"]:
-            assert settings["presets"]["default"] != untouched["presets"]["default"], name
+            assert settings.presets["default"] != untouched.presets["default"], name

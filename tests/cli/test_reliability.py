@@ -310,7 +310,7 @@ def test_awkward_words_in_an_export(run, spelt, tmp_path):
 
 def test_a_lemma_that_is_not_utf_8_under_a_right_checksum(run, toy_far, tmp_path):
     archive = Archive.open(toy_far)
-    tables = {name: bytes(archive.table(name)) for name in archive.manifest["tables"]}
+    tables = archive.tables()
     tables["trie.main"] = tables["trie.main"].replace("Tür".encode(), b"T\xff\xffr")
     (tmp_path / "bad.far").write_bytes(assemble({}, {}, archive.manifest, tables))
     assert "damaged" in run("segment", tmp_path / "bad.far", "--format", "jsonl", stdin=WORD, status=1).errors

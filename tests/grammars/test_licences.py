@@ -45,8 +45,8 @@ def nearest_notice(table):
 @pytest.mark.parametrize("code", sorted(path.parent.name for path in GRAMMARS.glob("*/pack.toml")))
 def test_an_archive_carries_the_credits_of_all_its_tables(code):
     manifest = morphloom.load(code).archive.manifest
-    notice = prose(manifest["pack"]["notice"])
-    tables = list(filter(is_derived, ((GRAMMARS / code / name).resolve() for name in manifest["sources"])))
+    notice = prose(manifest.pack.notice)
+    tables = list(filter(is_derived, ((GRAMMARS / code / name).resolve() for name in manifest.sources)))
     assert tables
     for table in tables:
         assert set(IDENTIFIER.findall(header_of(table))) <= set(IDENTIFIER.findall(notice)), table
@@ -119,4 +119,4 @@ def test_a_users_pack_credits_wordfreq_once(tmp_path, toy, own_notice):
     pack = write_files(tmp_path, TOY_FILES | {"pack.toml": settings, "NOTICE": own_notice})
     notice = morphloom.info(pack)["notice"]
     assert notice.startswith("Mine.") and notice.count("Robyn Speer") == 1
-    assert toy.archive.manifest["pack"]["notice"] == ""
+    assert toy.archive.manifest.pack.notice == ""

@@ -12,6 +12,7 @@ import pytest
 
 import morphloom
 from morphloom.archive.reader import Archive
+from morphloom.archive.records import as_plain
 from morphloom.archive.writer import assemble
 from morphloom.loading import cache
 from morphloom.packs import layout as tables
@@ -30,10 +31,10 @@ def old(tmp_path, monkeypatch):
 
 def of_another_layout(archive, path, **changes):
     """Every table but the contents is zeroed, so that nothing can work by luck."""
-    zeroed = {name: bytes(size) for name, (_, size) in archive.manifest["tables"].items()}
+    zeroed = {name: bytes(size) for name, (_, size) in archive.manifest.tables.items()}
     zeroed[tables.CONTENTS_TABLE] = changes.get("contents", bytes(archive.table(tables.CONTENTS_TABLE)))
-    fsts = {key: bytes(archive.fst(key).data) for key in archive.keys()}  # noqa: SIM118
-    path.write_bytes(assemble(fsts, archive.generated_symbols(), archive.manifest | {"layout": "other"}, zeroed))
+    fsts = archive.fsts()
+    path.write_bytes(assemble(fsts, archive.generated_symbols(), archive.manifest.replace(layout="other"), zeroed))
     return path
 
 
@@ -57,7 +58,7 @@ def test_the_format_1_fixture_opens_whole(old, tables_are_unusable):
 def test_tables_are_laid_out_again_exactly_and_only_once(toy_far, old, monkeypatch):
     compiled = Archive.open(toy_far)
     again = cache.open_archive(of_another_layout(compiled, old))
-    assert all(again.table(name) == compiled.table(name) for name in compiled.manifest["tables"])
+    assert all(again.table(name) == compiled.table(name) for name in compiled.manifest.tables)
     monkeypatch.delattr(tables, "laid_out_again")
     assert cache.open_archive(old).data == again.data
     assert cache.open_archive(toy_far).data == compiled.data
@@ -71,7 +72,9 @@ def test_an_old_archive_needs_no_pynini(old):
 
 def test_a_setting_that_an_old_archive_lacks_has_its_default(old):
     archive = Archive.open(old)
-    del archive.manifest["pack"]["tokenizer"], archive.manifest["pack"]["presets"]["default"]["segment"]["ranking"]
+    pack = as_plain(archive.pack) | {"tuning": {"misspelt": 1}}
+    del pack["tokenizer"], pack["presets"]["default"]["segment"]["ranking"]
+    archive.manifest = archive.manifest.replace(pack=pack)
     toy = morphloom.load(of_another_layout(archive, old))
     assert toy.tasks["segment"]["ranking"] == "sum" and toy.tokenize("a,") == ["a", ","]
 
@@ -86,8 +89,8 @@ def test_unreadable_contents_are_named_as_damage(old):
 )
 def test_a_wrong_manifest_under_a_right_checksum_is_named_as_damage(toy_far, old, change):
     archive = Archive.open(toy_far)
-    own = {name: bytes(archive.table(name)) for name in archive.manifest["tables"]}
-    old.write_bytes(assemble({}, {}, archive.manifest | {"pack": archive.manifest["pack"] | change}, own))
+    own = archive.tables()
+    old.write_bytes(assemble({}, {}, archive.manifest.replace(pack=as_plain(archive.pack) | change), own))
     with pytest.raises(morphloom.MorphloomError, match=r"old\.far is damaged"):
         morphloom.load(old)
 

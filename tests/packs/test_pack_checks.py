@@ -1,6 +1,6 @@
 import pynini
 import pytest
-from conftest import write_files
+from conftest import TOY_FILES, TOY_PACK, write_files
 
 import morphloom
 from morphloom.errors import MorphloomError
@@ -119,3 +119,25 @@ def test_info_reads_other_tools_files(tmp_path, run, arc_type):
         far["WORD"] = fst
     assert "rule one.fst: 4 states" in run("info", tmp_path / "one.fst").text
     assert morphloom.info(tmp_path / "all.far")["rules"]["WORD"]["arc_type"] == arc_type
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("tokenizer.joiner = '-'", r"pack.toml:\d+: there is no key tokenizer.joiner. Did you mean joiners"),
+        ("tokenizer.rule = 'SPILT'", "no grammar exports.*Did you mean SPLIT"),
+        ("backoff.relative = false", "Did you mean relatives"),
+        ("backoff.costs.clitic = 'one'", "must be a number"),
+        ("backoff.task = 'segmnt'", "Did you mean segment"),
+        ("backoff.unknown_only.paper = 'defualt'", "Did you mean default"),
+        ("spelling.old = 'daß'", "must be a list"),
+        ("redundancy.default = ['nouns']", "class nouns"),
+        ("tuning.fix = []", "Did you mean fixed"),
+        ("recipes.mine.steps = ['tokenise']", "Did you mean tokenize"),
+        ("recipes.mine.steps = [{ step = 'segment', marks = '+' }]", "unknown field `marks`"),
+        ("recipes.mine.steps = [{ step = 'segment', preset = 'papre' }]", "Did you mean paper"),
+    ],
+)
+def test_every_section_is_checked_when_a_pack_is_built(tmp_path, setting, message):
+    with pytest.raises(morphloom.MorphloomError, match=message):
+        morphloom.compile(write_files(tmp_path, TOY_FILES | {"pack.toml": f"{TOY_PACK}{setting}\n"}))

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from morphloom.archive import layout
+from morphloom.archive.manifest import Manifest, Pack
+from morphloom.archive.records import read
 from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.files import PathLike
 from morphloom.fst.openfst import Cursor, FstBinary, parse_fst
@@ -47,7 +49,7 @@ class Archive:
             raise ArchiveError(f"{name} is an stlist FAR. Convert it with: farconvert --far_type=sttable")
         if self.data[:8] != layout.FAR_MAGIC:
             raise ArchiveError(f"{name} is damaged, or is not a FAR archive. `morphloom compile` makes one.")
-        self.manifest: dict[str, Any] = {}
+        self.manifest = Manifest()
         with reporting_damage(name):
             self._entries = self._read_index()
             if layout.CHECKSUM_KEY in self._entries or layout.MANIFEST_KEY in self._entries:
@@ -65,6 +67,12 @@ class Archive:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Archive, (bytes(self.data), self.name)
+
+    @property
+    def pack(self) -> Pack:
+        if self.manifest.pack is None:
+            raise MorphloomError(f"{self.name} holds rules but no language pack. Run its rules with `apply`.")
+        return self.manifest.pack
 
     def _read_index(self) -> dict[str, tuple[int, int]]:
         (count,) = Cursor(self.data, len(self.data) - 8).unpack("<q")
@@ -90,12 +98,15 @@ class Archive:
         digits_at = self._entries[layout.CHECKSUM_KEY][1] - 8 - layout.CHECKSUM_DIGITS
         if self.data[digits_at : digits_at + layout.CHECKSUM_DIGITS] != layout.checksum(self.data, digits_at):
             raise ValueError("its checksum does not match its contents")
-        self.manifest = json.loads(bytes(self._payload(layout.MANIFEST_KEY)))
-        if self.manifest["format"] > layout.FORMAT_VERSION:
+        stored = json.loads(bytes(self._payload(layout.MANIFEST_KEY)))
+        if stored["format"] > layout.FORMAT_VERSION:
             raise ArchiveError(
-                f"{self.name} is a newer archive (format {self.manifest['format']}) than this morphloom reads "
+                f"{self.name} is a newer archive (format {stored['format']}) than this morphloom reads "
                 f"(format {layout.FORMAT_VERSION}). Upgrade morphloom, or compile the archive with this version."
             )
+        self.manifest = read(Manifest, stored, ignores_unknown=True)
+        if not self.manifest.is_consistent():
+            raise ValueError("its manifest does not describe a pack")
 
     def _entry(self, key: str) -> FstBinary:
         start, end = self._entries[key]
@@ -116,8 +127,15 @@ class Archive:
 
     def table(self, name: str) -> memoryview:
         with reporting_damage(self.name):
-            start, size = self.manifest["tables"][name]
+            start, size = self.manifest.tables[name]
             return Cursor(self._payload(layout.TABLES_KEY), start).take(size)
+
+    def fsts(self) -> dict[str, bytes]:
+        """The OpenFst binaries of all rules and acceptors."""
+        return {key: bytes(self.fst(key).data) for key in self.keys()}
+
+    def tables(self) -> dict[str, bytes]:
+        return {name: bytes(self.table(name)) for name in self.manifest.tables}
 
     def generated_symbols(self) -> dict[int, str]:
         """The names, without brackets, of labels such as `[boundary]`."""

@@ -3,18 +3,36 @@
 import json
 import struct
 from collections.abc import Mapping
-from typing import Any
 
 from morphloom.archive import layout
+from morphloom.archive.manifest import Manifest
+from morphloom.archive.reader import Archive
+from morphloom.archive.records import as_plain
 from morphloom.fst.openfst import pack_string, symbol_carrier
 
 LABEL_BYTES = 8  # what follows a symbol in its table
 
 
+def rewritten(
+    archive: Archive,
+    *,
+    manifest: Manifest | None = None,
+    fsts: Mapping[str, bytes] | None = None,
+    tables: Mapping[str, bytes] | None = None,
+) -> bytes:
+    """The archive with some of its parts replaced."""
+    return assemble(
+        archive.fsts() if fsts is None else fsts,
+        archive.generated_symbols(),
+        manifest or archive.manifest,
+        archive.tables() if tables is None else tables,
+    )
+
+
 def assemble(
     fsts: Mapping[str, bytes],
     generated_symbols: Mapping[int, str],
-    manifest: Mapping[str, Any] | None = None,
+    manifest: Manifest | None = None,
     tables: Mapping[str, bytes] | None = None,
     arc_type: str = "standard",
 ) -> bytes:
@@ -24,7 +42,7 @@ def assemble(
         blob += bytes(-len(blob) % layout.TABLE_ALIGNMENT)
         places[name] = [len(blob), len(table)]
         blob += table
-    description = {**(manifest or {}), "format": layout.FORMAT_VERSION, "tables": places}
+    description = as_plain((manifest or Manifest()).replace(format=layout.FORMAT_VERSION, tables=places))
     payloads = {
         layout.CHECKSUM_KEY: b"0" * layout.CHECKSUM_DIGITS,
         layout.MANIFEST_KEY: json.dumps(description, separators=(",", ":")).encode(),

@@ -85,7 +85,7 @@ def names_a_word(source: PathLike, name: str | None) -> bool:
     if name is None or is_single_fst(source):
         return False
     grammar = compile(source)
-    if "pack" not in grammar.archive.manifest or name in list(grammar):
+    if grammar.archive.manifest.pack is None or name in list(grammar):
         return False
     if name.isupper() and (close := get_close_matches(name, list(grammar), n=1, cutoff=0.75)):
         raise UsageError(f"{source} has no rule {name}. Did you mean {close[0]}? For a word, write --word {name}.")

@@ -87,7 +87,7 @@ class _Checker:
             self.folder = self.files[0].parent
         elif folder := find_pack(source):
             self.folder = Path(folder)
-            used = [(self.folder / name).resolve() for name in open_archive(folder).manifest["sources"]]
+            used = [(self.folder / name).resolve() for name in open_archive(folder).manifest.sources]
             files = {*used, *self.folder.glob(f"*{GRAMMAR_SUFFIX}")}
             self.files = sorted(path for path in files if path.suffix in (GRAMMAR_SUFFIX, ".toml"))
         else:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from morphloom.errors import UsageError
 from morphloom.files import PathLike
-from morphloom.kernel import Model
 from morphloom.language.language import Language
+from morphloom.language.tasks import task_model
 from morphloom.loading.languages import as_language
 from morphloom.packs.checks.paths import RuleCheck
 from morphloom.packs.checks.rule_graph import RuleGraph
@@ -108,7 +108,7 @@ class _Explainer:
         self.analyzer = language.analyzer(task)
         self.settings = language.tasks[task]
         self.bindings = dict(zip(self.analyzer.marks, self.analyzer.model.bindings, strict=True))
-        self.as_bytes = language.archive.manifest["pack"]["labels"] == "byte"
+        self.as_bytes = language.archive.pack.reads_bytes
         (self.folded,) = self.analyzer.model.folding.fold_all([self.word])
 
     def explain(self, n: int, expect: str | None) -> Explanation:
@@ -122,14 +122,14 @@ class _Explainer:
         elif wanted:
             notes.append(f"{expect} is candidate {shown.index(wanted[0]) + 1}.")
         failures = [] if wanted else self._failures(expect, depth)[: min(n, 3)]
-        if analyses and self.settings["ranking"] == "mean":
+        if analyses and self.settings.ranking == "mean":
             notes.append("A cost is the sum of its terms, divided by the number of parts.")
         if not analyses:
             notes.append(self._why_none())
         if expect and not wanted and not failures:
             notes.append(f"{expect} is not among the rule's {depth:,} best analyses, even with every slot open.")
         candidates = tuple(Candidate(one, tuple(self._charges(one)), _verdict(one, shown[0])) for one in shown)
-        rule, result = self.settings["rule"], self._result(analyses)
+        rule, result = self.settings.rule, self._result(analyses)
         return Explanation(self.word, self.task, rule, result, candidates, tuple(failures), tuple(notes))
 
     def _result(self, analyses: Sequence[Analysis]) -> str:
@@ -150,20 +150,20 @@ class _Explainer:
     def _charges(self, analysis: Analysis) -> Iterator[Charge]:
         charges = [self._charge(evidence) for evidence in analysis.evidence]
         count = len(analysis.parts)
-        if count > 1 and (weight := self.settings["weights"].get("boundary")):
+        if count > 1 and (weight := self.settings.weights.get("boundary")):
             charges.append(Charge("weights.boundary", f"{count - 1} × {weight:g}", (count - 1) * weight))
         yield from charges
-        divisor = count if self.settings["ranking"] == "mean" else 1
+        divisor = count if self.settings.ranking == "mean" else 1
         rest = analysis.cost * divisor - sum(charge.cost for charge in charges)
         if abs(rest) > 4 * HALF_UNIT * (len(charges) + divisor):
             yield Charge("rule", "weights written in the grammar", rest)
 
     def _charge(self, evidence: Evidence) -> Charge:
-        binding, slot = self.bindings[evidence.mark], slot_opened(evidence.mark)
+        binding, slot = self.bindings[evidence.mark], slot_opened(evidence.mark) or ""
         if binding.kind != "slot":
             detail = f"{evidence.key} repeats the last slot" if slot else ""
             return Charge(f"weights.{slot or evidence.mark}", detail, binding.bias)
-        vocabulary, entry = self.settings["slots"][slot]["vocabulary"], self._entry(binding, evidence.key)
+        vocabulary, entry = self.settings.slots[slot].vocabulary, self._entry(binding, evidence.key)
         if evidence.cost is None:
             fixed, per_character = binding.unlisted or (0.0, 0.0)
             cost = fixed + per_character * len(evidence.key)
@@ -187,13 +187,8 @@ class _Explainer:
             unlisted = slot.unlisted or (MISSING_COST if opened else None)
             return slot._replace(unlisted=unlisted, min_length=1 if any_length else slot.min_length)
 
-        model = Model(
-            self.language.archive.table(f"rule.{self.settings['rule']}"),
-            tuple(relaxed(binding) if binding.kind == "slot" else binding for binding in self.bindings.values()),
-            self.analyzer.model.folding,
-            keeps_case=self.settings["keep_case"],
-            default_show=self.settings["show"].get("default", "lemma"),
-        )
+        bindings = [relaxed(binding) if binding.kind == "slot" else binding for binding in self.bindings.values()]
+        model = task_model(self.language.archive, self.settings.replace(ranking="sum", min_length=0), bindings)
         return Analyzer(model, self.analyzer.marks)
 
     def _failures(self, expect: str | None, depth: int) -> list[Failure]:
@@ -211,16 +206,16 @@ class _Explainer:
 
     def _reasons(self, analysis: Analysis) -> Iterator[str]:
         for mark, key, cost in analysis.evidence:
-            binding, slot = self.bindings[mark], slot_opened(mark)
+            binding, slot = self.bindings[mark], slot_opened(mark) or ""
             if binding.kind != "slot":
                 continue
             if len(key) < binding.min_length:
                 yield f"{key} is shorter than slots.{slot}.min_length, {binding.min_length}"
             if cost is None and not binding.unlisted:
-                slots = self.settings["slots"]
-                vocabularies = {other["vocabulary"] for other in slots.values()}
+                slots = self.settings.slots
+                vocabularies = {other.vocabulary for other in slots.values()}
                 others = {
-                    slots[slot_opened(name)]["vocabulary"]
+                    slots[slot_opened(name) or ""].vocabulary
                     for name, other in self.bindings.items()
                     if other.kind == "slot" and self._entry(other, key)
                 }
@@ -229,11 +224,11 @@ class _Explainer:
                     if others
                     else ", nor in any other" * (len(vocabularies) > 1)
                 )
-                yield f"{key} is not in the vocabulary {slots[slot]['vocabulary']} of slots.{slot}{elsewhere}"
+                yield f"{key} is not in the vocabulary {slots[slot].vocabulary} of slots.{slot}{elsewhere}"
 
     def _why_none(self) -> str:
-        if len(self.folded) < self.settings["min_length"]:
-            return f"It is left alone: it is shorter than min_length, {self.settings['min_length']}."
+        if len(self.folded) < self.settings.min_length:
+            return f"It is left alone: it is shorter than min_length, {self.settings.min_length}."
         if len(self.folded) > MAX_WORD_LENGTH:
             return f"It is left alone: it has more than {MAX_WORD_LENGTH:,} characters."
         if self._with_slots().analyze(self.word):
@@ -243,7 +238,7 @@ class _Explainer:
         return f"It has no analysis: the rule does not accept {self.folded}, whatever its slots hold.{self._unread()}"
 
     def _unread(self) -> str:
-        archive, rule = self.language.archive, self.settings["rule"]
+        archive, rule = self.language.archive, self.settings.rule
         graph = RuleGraph(archive.fst(rule), rule, archive.generated_symbols())
         named, in_slots = {arc.input for arcs in graph.arcs for arc in arcs}, RuleCheck(graph).slot_inputs
         takes_others = any(graph.marks.get(label) == "other" for label in in_slots)

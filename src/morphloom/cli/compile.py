@@ -85,7 +85,7 @@ def run(arguments: Namespace) -> None:
 def _is_compiled(path: Path, *, is_beside_grammar: bool) -> bool:
     """Our archives carry a checksum. One beside its grammar may also be Thrax's."""
     try:
-        return bool(Archive(path.read_bytes(), str(path)).manifest) or is_beside_grammar
+        return bool(Archive(path.read_bytes(), str(path)).manifest.format) or is_beside_grammar
     except ArchiveError:
         return False
 

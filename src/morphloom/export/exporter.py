@@ -123,5 +123,5 @@ def short_name(language: PathLike) -> str:
 
 
 def _notice(language: Language) -> str:
-    notice = language.archive.manifest["pack"]["notice"].strip() or "The pack names no credits for its data."
+    notice = language.archive.pack.notice.strip() or "The pack names no credits for its data."
     return f"Exported by morphloom from the {language.name} pack. Keep this notice with the files.\n\n{notice}\n"

@@ -10,9 +10,8 @@ from functools import cached_property
 from os.path import commonprefix
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
+from morphloom.archive.manifest import Task
 from morphloom.archive.reader import Archive
-from morphloom.errors import MorphloomError
-from morphloom.language.sections import checked_section
 from morphloom.language.simpler_forms import Peeling, simpler_forms
 from morphloom.runtime.analyzer import Analyzer
 from morphloom.runtime.arguments import NOT_TEXT, map_batch, require_null
@@ -21,7 +20,6 @@ from morphloom.runtime.rewriter import TextRewriter
 if TYPE_CHECKING:
     from morphloom.vocabulary.word_list import WordList
 
-DEFAULTS = {"task": "lemmatize", "costs": {}, "relatives": True, "unknown_only": {}}
 HALF_LENGTHS = range(3, 33)  # a shorter word is found in another by chance
 Result = TypeVar("Result")
 FoldAll = Callable[[list[str]], list[str]]
@@ -35,7 +33,7 @@ class Tasks(Protocol):
     @property
     def preset(self) -> str: ...
     @property
-    def tasks(self) -> Mapping[str, Mapping[str, Any]]: ...
+    def tasks(self) -> Mapping[str, Task]: ...
     def analyzer(self, task: str) -> Analyzer: ...
     def with_preset(self, preset: str) -> Tasks: ...
 
@@ -45,17 +43,15 @@ class Simplifier:
 
     def __init__(self, language: Tasks) -> None:
         self._language, archive = language, language.archive
-        settings = checked_section(archive, "backoff", archive.manifest["pack"]["backoff"], DEFAULTS)
-        if not all(isinstance(cost, int | float) for cost in settings["costs"].values()):
-            raise MorphloomError("pack.toml, [backoff]: costs must give each role a number, as in { clitic = 1 }.")
+        settings = archive.pack.backoff
         self.peeling: Peeling | None = None
         self.default_finders = ["variant", "simpler", "lemma"]
-        if other_preset := settings["unknown_only"].get(language.preset):
+        if other_preset := settings.unknown_only.get(language.preset):
             language = language.with_preset(other_preset)
         else:
-            task = settings["task"]
-            self.peeling = Peeling(language.analyzer(task), language.tasks[task]["show"], settings["costs"])
-            self.default_finders += ["closest"] if settings["relatives"] else []
+            task = settings.task
+            self.peeling = Peeling(language.analyzer(task), language.tasks[task].show, settings.costs)
+            self.default_finders += ["closest"] if settings.relatives else []
         self.lemmatizer = language.analyzer("lemmatize")
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
-from morphloom import kernel
-from morphloom.archive.reader import Archive, reporting_damage
-from morphloom.errors import MorphloomError, UsageError, suggest
-from morphloom.language.read_only import read_only
-from morphloom.language.vocabularies import Vocabularies, open_folding
-from morphloom.runtime.analyzer import Analysis, Analyzer, LineEvidence, checked_parts
+from morphloom.archive.manifest import Task
+from morphloom.archive.reader import Archive
+from morphloom.errors import UsageError, suggest
+from morphloom.language.tasks import Analyzers
+from morphloom.language.vocabularies import Vocabularies
+from morphloom.runtime.analyzer import Analysis, Analyzer, checked_parts
 from morphloom.runtime.arguments import NOT_TEXT, checked_count, map_batch, require_null
-from morphloom.runtime.bindings import bind_marks
 from morphloom.runtime.split_marks import DEFAULT_MARKER
 
 if TYPE_CHECKING:
@@ -26,45 +24,6 @@ def checked_settings(settings: Mapping[str, float]) -> dict[str, float]:
     if not isinstance(settings, Mapping):
         raise UsageError(f'settings are a dict, such as {{"min_length": 8}}, and not {repr(settings)[:60]}.')
     return dict(settings)
-
-
-class _Analyzers(dict[str, Analyzer]):
-    """Each task is bound when it is first used."""
-
-    def __init__(
-        self, archive: Archive, tasks: Mapping[str, Any], vocabularies: Vocabularies, protect: WordList | None
-    ) -> None:
-        self.archive, self.tasks, self.vocabularies, self.protect = archive, tasks, vocabularies, protect
-
-    def __missing__(self, name: str) -> Analyzer:
-        if name not in self.tasks:
-            language = self.archive.manifest["pack"]["name"]
-            raise UsageError(f"the {language} pack has no task {name}. It has: {', '.join(self.tasks)}.")
-        return self.setdefault(name, self._bound(self.tasks[name]))
-
-    def _bound(self, task: Mapping[str, Any]) -> Analyzer:
-        folding, protected, line_evidence = open_folding(self.archive, task["folding"]), None, None
-        if self.protect is not None:
-            # Text is changed word by word, so `Kuehne+Nagel` must protect both of its words.
-            text = "\n".join(self.protect.words)
-            words = [*self.protect.words, *(text[start:end] for start, end in kernel.word_spans(folding, text))]
-            protected = self.vocabularies.trie_of(type(self.protect)(words, [1.0] * len(words)), task["folding"])
-        with reporting_damage(self.archive.name):
-            if in_lines := task["in_lines_with"]:
-                careful = {**task, "weights": task["weights"] | in_lines["weights"], "in_lines_with": None}
-                line_evidence = LineEvidence(in_lines["characters"], cache(partial(self._bound, careful)))
-            marks = self.archive.manifest["marks"][task["rule"]]
-            model = kernel.Model(
-                self.archive.table(f"rule.{task['rule']}"),
-                bind_marks(marks, task, self.vocabularies),
-                folding,
-                protected,
-                by_mean=task["ranking"] == "mean",
-                keeps_case=task["keep_case"],
-                default_show=task["show"].get("default", "lemma"),
-                min_length=task["min_length"],
-            )
-            return Analyzer(model, marks, line_evidence)
 
 
 class Language:
@@ -80,10 +39,8 @@ class Language:
         preset: str,
         settings: dict[str, float],
     ) -> None:
-        if "pack" not in archive.manifest:
-            raise MorphloomError(f"{archive.name} holds rules but no language pack. Run its rules with `apply`.")
         self._arguments = archive, vocab, protect, preset, settings
-        presets = archive.manifest["pack"]["presets"]
+        presets = archive.pack.presets
         if not isinstance(preset, str) or preset not in presets:
             raise UsageError(f"the {self.name} pack has no preset {preset}. {suggest(str(preset), presets)}")
         tasks = presets[preset]
@@ -91,7 +48,7 @@ class Language:
             from morphloom.language.overrides import overridden
 
             tasks = overridden(tasks, settings)
-        self._analyzers = _Analyzers(archive, read_only(tasks), Vocabularies(archive, vocab), protect)
+        self._analyzers = Analyzers(archive, tasks, Vocabularies(archive, vocab), protect)
         self._simplifier: Simplifier | None = None
         self._tokenizer: Tokenizer | None = None
 
@@ -111,10 +68,10 @@ class Language:
 
     @property
     def name(self) -> str:
-        return str(self.archive.manifest["pack"]["name"])
+        return self.archive.pack.name
 
     @property
-    def tasks(self) -> Mapping[str, Mapping[str, Any]]:
+    def tasks(self) -> Mapping[str, Task]:
         """Each task's settings, as they are in force."""
         return self._analyzers.tasks
 
@@ -200,8 +157,8 @@ class Language:
         if self._tokenizer is None:
             from morphloom.language.tokenizer import Tokenizer
 
-            pack = self.archive.manifest["pack"]
-            self._tokenizer = Tokenizer(self.archive, pack["tokenizer"], pack["lists"])
+            pack = self.archive.pack
+            self._tokenizer = Tokenizer(self.archive, pack.tokenizer, pack.lists)
         return self._tokenizer
 
     def tokenize(self, text: str) -> list[str]:

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from morphloom.language.sections import checked_section
-
 if TYPE_CHECKING:
     from morphloom.language.language import Language
 
@@ -29,15 +27,14 @@ class SpellingCounts:
 
 
 def has_spelling_reform(language: Language) -> bool:
-    return bool(language.archive.manifest["pack"]["spelling"])
+    return bool(language.archive.pack.spelling.old)
 
 
 def count_spellings(language: Language, text: str | bytes) -> SpellingCounts:
     """A word in capitals does not count, since ß has always been written SS there."""
-    section = language.archive.manifest["pack"]["spelling"]
-    words = checked_section(language.archive, "spelling", section, {"old": [], "new": []})
+    words = language.archive.pack.spelling
     decoded = text if isinstance(text, str) else text.decode()
-    old, new = (sum(len(_pattern(word).findall(decoded)) for word in words[age]) for age in ("old", "new"))
+    old, new = (sum(len(_pattern(word).findall(decoded)) for word in age) for age in (words.old, words.new))
     return SpellingCounts(old, new)
 
 

@@ -5,26 +5,15 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from typing import Any
 
+from morphloom.archive import manifest
 from morphloom.archive.reader import Archive
-from morphloom.kernel import Model, has_controls, tidy_spaces, verbatim_spans
-from morphloom.language.sections import checked_section, rule_of
+from morphloom.archive.records import read
+from morphloom.kernel import has_controls, tidy_spaces, verbatim_spans
+from morphloom.language.tasks import archived_rule, bare_analyzer
 from morphloom.language.token_shapes import CAPITAL, INVISIBLE, MARK, SMALL, UNCASED, TokenFinder
-from morphloom.language.vocabularies import open_folding
-from morphloom.runtime.analyzer import Analyzer
 from morphloom.runtime.arguments import NOT_TEXT, require_null
-from morphloom.runtime.bindings import literal_bindings
 
-DEFAULTS = {
-    "joiners": "-'’_",
-    "letters": "",
-    "ordinal_digits": 0,
-    "initial_letters": 1,
-    "suspended_hyphens": False,
-    "clitics": [],
-    "rule": "",
-}
 PLAIN_PUNCTUATION = ",;:)?!"
 BEFORE_NUMBER = "number"
 SOFT_HYPHEN = "\u00ad"
@@ -45,18 +34,19 @@ def english_tokenizer(archive: Archive) -> Tokenizer:
 
     english = tomllib.loads((files("morphloom") / "grammars/common/english.toml").read_text(encoding="utf-8"))
     lists = {name: [row.split() for row in rows] for name, rows in english["lists"].items()}
-    return Tokenizer(archive, english["tokenizer"], lists)
+    return Tokenizer(archive, read(manifest.Tokenizer, english["tokenizer"]), lists)
 
 
 class Tokenizer:
     """Call it with whole lines of UTF-8, from any number of threads. Tabs and line ends are kept."""
 
-    def __init__(self, archive: Archive, section: Mapping[str, Any], lists: Mapping[str, Sequence[list[str]]]) -> None:
-        settings = checked_section(archive, "tokenizer", section, DEFAULTS)
-        self._finder = TokenFinder(settings["letters"], settings["joiners"], settings["suspended_hyphens"])
-        self._ordinal_digits, self._initial_letters = settings["ordinal_digits"], settings["initial_letters"]
-        self._letters, self._clitics = settings["letters"], tuple(settings["clitics"])
-        self._rule = rule_of(archive, "tokenizer", settings["rule"]) if settings["rule"] else None
+    def __init__(
+        self, archive: Archive, settings: manifest.Tokenizer, lists: Mapping[str, Sequence[Sequence[str]]]
+    ) -> None:
+        self._finder = TokenFinder(settings.letters, settings.joiners, settings.suspended_hyphens)
+        self._ordinal_digits, self._initial_letters = settings.ordinal_digits, settings.initial_letters
+        self._letters, self._clitics = settings.letters, settings.clitics
+        self._rule = archived_rule(archive, settings.rule) if settings.rule else None
         self._dots = _abbreviation_dots(lists.get("abbreviations", ()))
         openers = b"".join(b"| %s[ \r\n]" % re.escape(row[0].encode()) for row in lists.get("sentence_openers", ()))
         self._final_dot = re.compile(rb"\x1e(?=[\t\r\n]|\Z%s)" % openers)
@@ -127,15 +117,7 @@ class Tokenizer:
         return DOT_UNLESS_LAST if is_initial or (is_ordinal and not is_thousands) else " ."
 
 
-def _abbreviation_dots(rows: Sequence[list[str]]) -> dict[str, str]:
+def _abbreviation_dots(rows: Sequence[Sequence[str]]) -> dict[str, str]:
     """An abbreviation in small letters may also open a sentence."""
     listed = {row[0].removesuffix("."): DOT_IF_NUMBER if BEFORE_NUMBER in row[1:] else "." for row in rows}
     return {word[:1].upper() + word[1:]: dot for word, dot in listed.items()} | listed
-
-
-def bare_analyzer(archive: Archive) -> Analyzer:
-    """The scanner wants a model, though chunks never reach it. This one loads no vocabulary."""
-    task = next(iter(archive.manifest["pack"]["presets"]["default"].values()))
-    marks = archive.manifest["marks"][task["rule"]]
-    folding = open_folding(archive, task["folding"])
-    return Analyzer(Model(archive.table(f"rule.{task['rule']}"), literal_bindings(marks), folding), marks)

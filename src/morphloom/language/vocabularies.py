@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from morphloom.archive.reader import Archive
+from morphloom.archive.reader import Archive, reporting_damage
 from morphloom.kernel import Folding, Trie
 
 if TYPE_CHECKING:
@@ -13,35 +13,36 @@ if TYPE_CHECKING:
 
 
 def open_folding(archive: Archive, name: str) -> Folding:
-    return Folding(archive.table(f"{name}.characters"), Trie(archive.table(f"{name}.sequences")))
+    with reporting_damage(archive.name):
+        return Folding(archive.table(f"{name}.characters"), Trie(archive.table(f"{name}.sequences")))
 
 
 class Vocabularies(dict[str, Trie]):
     """Each is made when it is first asked for."""
 
     def __init__(self, archive: Archive, user_words: WordList | None = None) -> None:
-        self._archive, self._pack, self._user_words = archive, archive.manifest["pack"], user_words
+        self._archive, self._pack, self._user_words = archive, archive.pack, user_words
         self._shared: dict[str, Trie] = {}
 
     def trie_of(self, words: WordList, folding: str) -> Trie:
         from morphloom.vocabulary.entries import build_table, fold_entries
 
-        as_bytes = self._pack["labels"] == "byte"
+        as_bytes = self._pack.reads_bytes
         return Trie(build_table(fold_entries(words, open_folding(self._archive, folding), as_bytes)))
 
     @cached_property
     def user_trie(self) -> Trie:
         assert self._user_words is not None
-        return self.trie_of(self._user_words, self._pack["folding"])
+        return self.trie_of(self._user_words, self._pack.folding)
 
     def __missing__(self, name: str) -> Trie:
-        settings = self._pack["vocabularies"][name]
-        treatment = "keep" if self._user_words is None else settings["user"]
+        settings = self._pack.vocabularies[name]
+        treatment = "keep" if self._user_words is None else settings.user
         if treatment == "replace":
             return self.user_trie
-        if settings["trie"] not in self._shared:
-            self._shared[settings["trie"]] = Trie(self._archive.table(f"trie.{settings['trie']}"))
-        own = self._shared[settings["trie"]].member(settings["member"])
+        if settings.trie not in self._shared:
+            self._shared[settings.trie] = Trie(self._archive.table(f"trie.{settings.trie}"))
+        own = self._shared[settings.trie].member(settings.member)
         return self.setdefault(name, own if treatment == "keep" else self._adapted(own, treatment))
 
     def _adapted(self, own: Trie, treatment: str) -> Trie:
@@ -50,6 +51,6 @@ class Vocabularies(dict[str, Trie]):
         if treatment == "extend":
             return Trie(build_table(extended_entries(Entries(*own.entries()), Entries(*self.user_trie.entries()))))
         entries = Entries(*own.entries()) if treatment == "filter" else Entries([], [], [])
-        folding = open_folding(self._archive, self._pack["folding"])
-        folded_lemmas = folding.fold_all(entries.displays, self._pack["labels"] == "byte")
+        folding = open_folding(self._archive, self._pack.folding)
+        folded_lemmas = folding.fold_all(entries.displays, self._pack.reads_bytes)
         return Trie(build_table(filtered_entries(entries, folded_lemmas, self.user_trie)))

@@ -33,24 +33,19 @@ def open_archive(language: PathLike) -> Archive:
         return _open_file(language).made_from([language])
     path = _place(folder, _short_name(folder))
     archive = _open_if_fresh(path, folder) or _build(path, folder, lambda: _build_pack(folder))
-    return archive.made_from(os.path.join(folder, name) for name in archive.manifest["sources"])
+    return archive.made_from(os.path.join(folder, name) for name in archive.manifest.sources)
 
 
 def _open_file(path: PathLike) -> Archive:
     """A pack that another version compiled has its tables laid out again, once."""
     archive = Archive.open(path)
-    if archive.manifest.keys().isdisjoint({"pack", "marks"}):
+    if archive.manifest.pack is None or archive.manifest.layout == TABLES_VERSION:
         return archive
-    from morphloom.archive.manifest_check import check_manifest
+    from hashlib import sha256
 
-    current = archive
-    if archive.manifest.get("layout") != TABLES_VERSION:
-        from hashlib import sha256
-
-        place = _place(path, sha256(archive.data).hexdigest()[:32])
-        current = _open_if_fresh(place, None) or _build(place, None, lambda: _lay_out(archive))
-        current.name = archive.name
-    check_manifest(current)
+    place = _place(path, sha256(archive.data).hexdigest()[:32])
+    current = _open_if_fresh(place, None) or _build(place, None, lambda: _lay_out(archive))
+    current.name = archive.name
     return current
 
 
@@ -99,11 +94,11 @@ def _short_name(text: str) -> str:
 
 
 def _open_if_fresh(path: str, folder: str | None) -> Archive | None:
-    with suppress(OSError, ArchiveError, KeyError):
+    with suppress(OSError, ArchiveError):
         archive = Archive(_unsaved[path], path) if path in _unsaved else Archive.open(path)
         if folder is None:
             return archive
-        sources = {os.path.join(folder, name): digest for name, digest in archive.manifest["sources"].items()}
+        sources = {os.path.join(folder, name): digest for name, digest in archive.manifest.sources.items()}
         # Hashing megabytes of lexicon would slow every start, so the files that were last found right are noted.
         stamps = [(stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in map(os.stat, sources)]
         checked = repr((sources, stamps)).encode(errors="replace")

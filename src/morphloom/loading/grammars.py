@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from morphloom.archive.layout import VOCABULARY_PREFIX
+from morphloom.archive.manifest import Manifest
 from morphloom.archive.reader import Archive
 from morphloom.errors import UsageError
 from morphloom.files import PathLike, open_output
@@ -47,7 +48,7 @@ class Grammar(Mapping[str, Rule]):
     def save(self, path: PathLike) -> None:
         """Writes the archive. A pack's gains its vocabularies as acceptors, which only other tools need."""
         data: bytes | memoryview = self.archive.data
-        if "pack" in self.archive.manifest and not any(key.startswith(VOCABULARY_PREFIX) for key in self):
+        if self.archive.manifest.pack and not any(key.startswith(VOCABULARY_PREFIX) for key in self):
             from morphloom.packs.acceptors import with_acceptors
 
             data = with_acceptors(self.archive)
@@ -83,7 +84,9 @@ def compile_file(source: PathLike, *, indir: PathLike = "", **options: Any) -> G
 
     chosen = choose(indir=Path(indir), **options)
     compiled = compile_grammars([Path(locate(source, indir))], chosen, rule_store())
-    data = assemble(compiled.fsts, compiled.generated_symbols, {"morphloom": __version__}, arc_type=chosen.arc_type)
+    data = assemble(
+        compiled.fsts, compiled.generated_symbols, Manifest(morphloom=__version__), arc_type=chosen.arc_type
+    )
     return Grammar(Archive(data, os.fspath(source)).made_from(compiled.sources))
 
 

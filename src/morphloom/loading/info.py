@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 from morphloom.archive.layout import VOCABULARY_PREFIX
+from morphloom.archive.manifest import Manifest
 from morphloom.archive.reader import map_file, reporting_damage
 from morphloom.files import PathLike
 from morphloom.fst.openfst import FstBinary, parse_fst
@@ -18,10 +19,10 @@ def info(source: PathLike) -> dict[str, Any]:
     if is_single_fst(source):
         name, data = os.fspath(source), map_file(source)
         with reporting_damage(name):
-            return _facts(name, len(data), {}, {os.path.basename(name): parse_fst(data)})
+            return _facts(name, len(data), Manifest(), {os.path.basename(name): parse_fst(data)})
     archive = compile(source).archive
     with reporting_damage(archive.name):
-        names = archive.manifest.get("pack", {}).get("vocabularies", {})
+        names = list(archive.pack.vocabularies) if archive.manifest.pack else []
         keys = [key for key in archive.keys() if not (names and key.startswith(VOCABULARY_PREFIX))]  # noqa: SIM118
         facts = _facts(archive.name, len(archive.data), archive.manifest, {key: archive.fst(key) for key in keys})
         if names:
@@ -30,22 +31,22 @@ def info(source: PathLike) -> dict[str, Any]:
         return facts
 
 
-def _facts(name: str, size: int, manifest: dict[str, Any], rules: dict[str, FstBinary]) -> dict[str, Any]:
-    pack = manifest.get("pack", {})
+def _facts(name: str, size: int, manifest: Manifest, rules: dict[str, FstBinary]) -> dict[str, Any]:
+    pack = manifest.pack
     return {
         "archive": name,
         "bytes": size,
-        "format": manifest.get("format"),
-        "compiled_by": manifest.get("morphloom"),
-        "language": pack.get("name"),
+        "format": manifest.format,
+        "compiled_by": manifest.morphloom,
+        "language": pack and pack.name,
         "presets": {
-            preset: {name: {"rule": task["rule"], "ranking": task["ranking"]} for name, task in tasks.items()}
-            for preset, tasks in pack.get("presets", {}).items()
+            preset: {name: {"rule": task.rule, "ranking": task.ranking} for name, task in tasks.items()}
+            for preset, tasks in (pack.presets.items() if pack else ())
         },
         "rules": {name: _size(fst) for name, fst in rules.items()},
         "vocabularies": {},
-        "inventories": {name: int(size) for name, size in manifest.get("inventories", {}).items()},
-        "notice": str(pack.get("notice", "")),
+        "inventories": dict(manifest.inventories),
+        "notice": pack.notice if pack else "",
     }
 
 

@@ -5,15 +5,16 @@ import re
 from typing import Any
 
 from morphloom.archive.layout import VOCABULARY_PREFIX
-from morphloom.archive.reader import Archive, map_file, reporting_damage
+from morphloom.archive.manifest import Task
+from morphloom.archive.reader import Archive, map_file
 from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.files import PathLike, compression, open_input, read_text
 from morphloom.fst.openfst import FST_MAGIC
-from morphloom.kernel import Model
-from morphloom.language.vocabularies import Vocabularies, open_folding
+from morphloom.language.tasks import task_bindings, task_model
+from morphloom.language.vocabularies import Vocabularies
 from morphloom.loading.grammars import compile
 from morphloom.packs.folder import find_pack
-from morphloom.runtime.bindings import bind_marks, slot_opened
+from morphloom.runtime.bindings import slot_opened
 from morphloom.runtime.rule import Rule
 
 SINGLE_FST_SUFFIXES = (".fst", ".att", ".txt", ".hfst", ".hfstol", ".foma")
@@ -101,7 +102,7 @@ def _only_rule(archive: Archive, source: PathLike) -> str:
 def _binary(archive: Archive, name: str) -> bytes | memoryview:
     """A cached archive has its vocabularies as tries only."""
     stored = archive.keys()
-    vocabularies = [VOCABULARY_PREFIX + key for key in archive.manifest.get("pack", {}).get("vocabularies", ())]
+    vocabularies = [VOCABULARY_PREFIX + key for key in archive.pack.vocabularies] if archive.manifest.pack else []
     if name in stored:
         return archive.fst(name).data
     if name not in vocabularies:
@@ -112,27 +113,20 @@ def _binary(archive: Archive, name: str) -> bytes | memoryview:
     return build_acceptor(Entries(*Vocabularies(archive)[name.removeprefix(VOCABULARY_PREFIX)].entries()))
 
 
-def _task_with_slots(archive: Archive, rule: str) -> dict[str, Any] | None:
-    if not any(map(slot_opened, archive.manifest.get("marks", {}).get(rule, ()))):
+def _task_with_slots(archive: Archive, rule: str) -> Task | None:
+    if not any(map(slot_opened, archive.manifest.marks.get(rule, ()))):
         return None
-    tasks = (task for preset in archive.manifest["pack"]["presets"].values() for task in preset.values())
-    return next((task for task in tasks if task["rule"] == rule), None)
+    return next((task for task in archive.pack.all_tasks if task.rule == rule), None)
 
 
 class TaskRule(Rule):
     """Writes a task's analysis of each line as the rule does, with every mark in brackets."""
 
-    def __init__(self, archive: Archive, task: dict[str, Any]) -> None:
+    def __init__(self, archive: Archive, task: Task) -> None:
         self._arguments = archive, task
         self.unread_tags = []
-        with reporting_damage(archive.name):
-            marks = archive.manifest["marks"][task["rule"]]
-            bound = zip(marks, bind_marks(marks, task, Vocabularies(archive)), strict=True)
-            bindings = tuple(binding._replace(name=f"[{mark}]") for mark, binding in bound)
-            folding = open_folding(archive, task["folding"])
-            self._use(
-                Model(archive.table(f"rule.{task['rule']}"), bindings, folding, by_mean=task["ranking"] == "mean")
-            )
+        bound = zip(archive.manifest.marks[task.rule], task_bindings(archive, task, Vocabularies(archive)), strict=True)
+        self._use(task_model(archive, task, [binding._replace(name=f"[{mark}]") for mark, binding in bound]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return TaskRule, self._arguments

@@ -2,19 +2,18 @@
 
 from collections.abc import Mapping
 from graphlib import TopologicalSorter
-from typing import Any
 
 import pynini
 
 from morphloom.errors import MorphloomError, suggest
 
 
-def count_inventories(inventories: Mapping[str, Any], fsts: Mapping[str, bytes], place: str) -> dict[str, int]:
+def count_inventories(inventories: Mapping[str, str], fsts: Mapping[str, bytes], place: str) -> dict[str, int]:
     """Each rule's number of distinct input strings."""
     sizes = {}
     for name, rule in inventories.items():
-        if not isinstance(rule, str) or rule not in fsts:
-            remedy = suggest(str(rule), fsts)
+        if rule not in fsts:
+            remedy = suggest(rule, fsts)
             raise MorphloomError(f"{place}: inventories.{name} names {rule}, which no grammar exports. {remedy}")
         strings = pynini.arcmap(pynini.Fst.read_from_string(fsts[rule]), map_type="rmweight")
         if strings.project("input").rmepsilon().properties(pynini.CYCLIC, True) == pynini.CYCLIC:

@@ -4,16 +4,16 @@ Each archive carries that form, so that a version whose tables differ can lay th
 """
 
 import zlib
+from collections import Counter, defaultdict
 from collections.abc import Mapping
-from typing import Any
 
 import msgspec
 
+from morphloom.archive.manifest import Pack, Vocabulary, VocabularySettings
 from morphloom.archive.reader import Archive, reporting_damage
-from morphloom.archive.writer import assemble
+from morphloom.archive.writer import rewritten
 from morphloom.fst.openfst import parse_fst
 from morphloom.kernel import MAX_TRIE_MEMBERS, TABLES_VERSION
-from morphloom.packs.schema import with_defaults
 from morphloom.runtime.rule_table import build_rule_table
 from morphloom.vocabulary.entries import Entries, build_table
 from morphloom.vocabulary.folding_table import build_folding
@@ -45,26 +45,34 @@ def folding_tables(foldings: Mapping[str, FoldingRules]) -> dict[str, bytes]:
 
 
 def rule_tables(
-    pack: Mapping[str, Any], fsts: Mapping[str, bytes], symbols: Mapping[int, str]
-) -> tuple[dict[str, bytes], dict[str, list[str]]]:
+    pack: Pack, fsts: Mapping[str, bytes], symbols: Mapping[int, str]
+) -> tuple[dict[str, bytes], dict[str, tuple[str, ...]]]:
     """The table of each task's rule, and the marks that each writes."""
     tables, marks = {}, {}
-    for name in dict.fromkeys(task["rule"] for preset in pack["presets"].values() for task in preset.values()):
-        built = build_rule_table(parse_fst(memoryview(fsts[name])), name, symbols, pack["labels"])
-        tables[f"rule.{name}"], marks[name] = bytes(built.table), built.marks
+    for name in dict.fromkeys(task.rule for task in pack.all_tasks):
+        built = build_rule_table(parse_fst(memoryview(fsts[name])), name, symbols, pack.labels)
+        tables[f"rule.{name}"], marks[name] = bytes(built.table), tuple(built.marks)
     return tables, marks
 
 
-def trie_tables(pack: Mapping[str, Any], entries: Mapping[str, Entries]) -> dict[str, bytes]:
-    """Vocabularies share a trie if they name the same one. Notes in `pack` where each has gone."""
-    groups: dict[str, list[str]] = {}
-    for name, vocabulary in pack["vocabularies"].items():
-        while len(groups.get(vocabulary["trie"], ())) == MAX_TRIE_MEMBERS:
-            vocabulary["trie"] += "+"
-        group = groups.setdefault(vocabulary["trie"], [])
-        vocabulary["member"] = len(group)
-        group.append(name)
-    return {f"trie.{trie}": build_table(*map(entries.__getitem__, names)) for trie, names in groups.items()}
+def placed(vocabularies: Mapping[str, VocabularySettings]) -> dict[str, Vocabulary]:
+    """Vocabularies share a trie if they name the same one, and it has room."""
+    sizes: Counter[str] = Counter()
+    result = {}
+    for name, settings in vocabularies.items():
+        trie = settings.trie
+        while sizes[trie] == MAX_TRIE_MEMBERS:
+            trie += "+"
+        result[name] = settings.narrowed(Vocabulary, trie=trie, member=sizes[trie])
+        sizes[trie] += 1
+    return result
+
+
+def trie_tables(pack: Pack, entries: Mapping[str, Entries]) -> dict[str, bytes]:
+    members = defaultdict(list)
+    for name, vocabulary in pack.vocabularies.items():
+        members[vocabulary.trie].append(entries[name])
+    return {f"trie.{trie}": build_table(*sharing) for trie, sharing in members.items()}
 
 
 def contents_table(foldings: dict[str, FoldingRules], entries: Mapping[str, Entries]) -> dict[str, bytes]:
@@ -88,9 +96,8 @@ def laid_out_again(archive: Archive) -> bytes:
             name: Entries(keys, costs, [key if own is None else own for key, own in zip(keys, displays, strict=True)])
             for name, (keys, costs, displays) in contents.vocabularies.items()
         }
-        pack, symbols = with_defaults(archive.manifest["pack"]), archive.generated_symbols()
-        fsts = {key: bytes(archive.fst(key).data) for key in archive.keys()}  # noqa: SIM118
-        tables, marks = rule_tables(pack, fsts, symbols)
+        pack = archive.pack.replace(vocabularies=placed(archive.pack.vocabularies))
+        tables, marks = rule_tables(pack, archive.fsts(), archive.generated_symbols())
         tables |= folding_tables(contents.foldings) | trie_tables(pack, entries) | {CONTENTS_TABLE: stored}
-        manifest = archive.manifest | {"pack": pack, "marks": marks, "layout": TABLES_VERSION}
-        return assemble(fsts, symbols, manifest, tables)
+        manifest = archive.manifest.replace(pack=pack, marks=marks, layout=TABLES_VERSION)
+        return rewritten(archive, manifest=manifest, tables=tables)

@@ -1,11 +1,11 @@
 """A pack's own vocabularies, from its tables and from wordfreq."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
+from morphloom.archive.manifest import VocabularySettings
 from morphloom.errors import MorphloomError, suggest
 from morphloom.kernel import Folding
 from morphloom.tables import (
@@ -23,19 +23,19 @@ from morphloom.vocabulary.word_list import WordList
 FAILED_COUNTS = ("NaN", "N/A", "n/a", "NULL")
 
 
-def default_entries(settings: Mapping[str, Any], tables: Sequence[Path], folding: Folding, as_bytes: bool) -> Entries:
+def default_entries(settings: VocabularySettings, tables: Sequence[Path], folding: Folding, as_bytes: bool) -> Entries:
     """`settings` is one `[vocabularies.NAME]` of pack.toml, and `tables` its files."""
-    frequencies = _frequencies(settings["wordfreq"]) if settings["wordfreq"] else {}
+    frequencies = _frequencies(settings.wordfreq) if settings.wordfreq else {}
     if not tables:
-        words = [word for word, share in frequencies.items() if share * BILLION >= settings["min_count"]]
+        words = [word for word, share in frequencies.items() if share * BILLION >= settings.min_count]
         return fold_entries(WordList(words, [frequencies[word] for word in words]), folding, as_bytes, 1.0)
     listed, displays = WordList([], []), []
     for table in tables:
         for form, lemma, count in read_table(table):
             if count is None:
-                share = frequencies.get(_wordfreq_key(form, settings["wordfreq"]), 0.0) if frequencies else 0.0
-                count = share * BILLION or settings["default_count"]
-            if count >= settings["min_count"]:
+                share = frequencies.get(_wordfreq_key(form, settings.wordfreq), 0.0) if settings.wordfreq else 0.0
+                count = share * BILLION or settings.default_count
+            if count >= settings.min_count:
                 listed.words.append(form)
                 listed.counts.append(count)
                 displays.append(lemma)

@@ -1,184 +1,169 @@
-"""The schema of pack.toml. docs/packs.md explains each key."""
+"""Reads pack.toml and the files that it includes, and checks every key. docs/packs.md explains them."""
 
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import reduce
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, NamedTuple, TypeVar
 
-import msgspec
-
+from morphloom.archive.manifest import (
+    COST,
+    DEFAULT_PRESET,
+    Backoff,
+    PackSettings,
+    Slot,
+    TaskSettings,
+    VocabularySettings,
+)
+from morphloom.archive.records import EMPTY, Keys, Record, RecordError, as_plain, read
 from morphloom.errors import MorphloomError, suggest
 from morphloom.files import read_text
+from morphloom.packs import recipes
 from morphloom.packs.folder import PACK_FILE
-from morphloom.packs.schema_errors import setting_error
+from morphloom.packs.schema_errors import SettingError
 
-DEFAULT_PRESET = "default"
+Kind = TypeVar("Kind")
+Table = dict[str, Any]
+
 SHARED_WITH_TASKS = ("text", "slots", "weights")
 
-Cost = Annotated[float, msgspec.Meta(ge=-1e5, le=1e5)]
-Length = Annotated[int, msgspec.Meta(ge=0, le=1000)]
-Show = Literal["lemma", "output", "surface", "nothing"]
 
-
-class Section(msgspec.Struct, forbid_unknown_fields=True):
-    pass
-
-
-class Text(Section):
-    variants: list[str] = []
+class Text(Record):
+    variants: tuple[str, ...] = ()
     fold_case: bool = True
     nfc: bool = True
     letters: str = ""
     joiners: str = "-"
 
 
-class Vocabulary(Section):
-    tables: list[str] = []
-    wordfreq: str | None = None
-    default_count: Annotated[float, msgspec.Meta(gt=0)] = 1.0
-    min_count: float = 0.0
-    user: Literal["replace", "filter", "extend", "keep", "empty"] = "replace"
-    trie: str = "main"
+class WrittenTask(TaskSettings):
+    text: Text = Text()
 
 
-class Unlisted(Section):
-    cost: Cost
-    per_character: Cost = 0.0
+class WrittenPack(PackSettings, limits={"weights": COST}):
+    """`lists` and `notice` name files."""
+
+    tasks: Mapping[str, WrittenTask]
+    text: Text = Text()
+    vocabularies: Mapping[str, VocabularySettings] = EMPTY
+    slots: Mapping[str, Slot] = EMPTY
+    weights: Mapping[str, float] = EMPTY
+    lists: Mapping[str, tuple[str, ...]] = EMPTY
+    notice: tuple[str, ...] = ()
 
 
-class Slot(Section):
-    vocabulary: str
-    role: str | None = None
-    scale: Cost = 1.0
-    bias: Cost = 0.0
-    min_length: Length = 1
-    unlisted: Unlisted | None = None
+class _Structure(Record):
+    """The keys that say how the others are put together."""
+
+    include: tuple[str, ...] = ()
+    presets: Mapping[str, Mapping[str, object]] = EMPTY
+    tasks: Mapping[str, Mapping[str, object]] = EMPTY
 
 
-class LineEvidence(Section):
-    characters: Annotated[str, msgspec.Meta(min_length=1)]
-    weights: dict[str, Cost]
+class Written(NamedTuple):
+    """`presets` holds each preset's tasks in full."""
+
+    pack: WrittenPack
+    presets: dict[str, Mapping[str, WrittenTask]]
+
+    @property
+    def tasks(self) -> list[WrittenTask]:
+        return [task for preset in self.presets.values() for task in preset.values()]
 
 
-class Task(Section):
-    grammar: str
-    rule: str
-    ranking: Literal["sum", "mean"] = "sum"
-    min_length: Length = 0
-    keep_case: bool = False
-    show: dict[str, Show] = {}
-    text: Text = msgspec.field(default_factory=Text)
-    slots: dict[str, Slot] = {}
-    weights: dict[str, Cost] = {}
-    in_lines_with: LineEvidence | None = None
+class _Reference(NamedTuple):
+    """A setting that names something else."""
 
-
-class Pack(Section, kw_only=True):
+    keys: Keys
+    what: str
     name: str
-    labels: Literal["utf8", "byte"] | None = None
-    text: Text = msgspec.field(default_factory=Text)
-    vocabularies: dict[str, Vocabulary] = {}
-    slots: dict[str, Slot] = {}
-    weights: dict[str, Cost] = {}
-    tasks: dict[str, Task]
-    grammars: list[str] = []
-    lists: dict[str, list[str]] = {}
-    notice: list[str] = []
-    # Each of these is checked by the feature that reads it.
-    tokenizer: dict[str, Any] = {}
-    redundancy: dict[str, Any] = {}
-    spelling: dict[str, Any] = {}
-    backoff: dict[str, Any] = {}
-    recipes: dict[str, Any] = {}
-    inventories: dict[str, Any] = {}
-    tuning: dict[str, Any] = {}
+    known: Collection[str]
 
 
-def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def read_settings(find: Callable[[str], Path]) -> Written:
+    """`find` gives the path of one of the pack's files."""
+    path = find(PACK_FILE)
+    own, place = _read_toml(path), str(path)
+    included = _checked(_Structure, {"include": own.pop("include", [])}, place).include
+    table = reduce(_merged, [*map(_read_toml, map(find, included)), own])
+    presets = _checked(_Structure, {"presets": table.pop("presets", {})}, place).presets
+    pack = _resolve(table, place)
+    written = Written(pack, {DEFAULT_PRESET: pack.tasks})
+    for name, changes in presets.items():
+        if fixed := set(changes) - {"tasks", *SHARED_WITH_TASKS}:
+            raise MorphloomError(f"{path}: preset {name} sets {min(fixed)}. Move that out of the preset.")
+        written.presets[name] = _resolve(_merged(table, dict(changes)), f"{path}, preset {name}").tasks
+    _require_known(_references_of_sections(written, place), place)
+    return written
+
+
+def check_rule_names(pack: WrittenPack, exported: Collection[str], place: str) -> None:
+    named: dict[Keys, str] = {("redundancy", "classes", name): rule for name, rule in pack.redundancy.classes.items()}
+    for keys, rule in ({("tokenizer", "rule"): pack.tokenizer.rule} | named).items():
+        if rule and rule not in exported:
+            remedy = f"Add its file to `grammars`. {suggest(rule, exported)}"
+            raise SettingError(place, f"{'.'.join(keys)} names {rule}, which no grammar exports. {remedy}", keys)
+
+
+def _merged(base: Table, changes: Table) -> Table:
     result = dict(base)
     for key, value in changes.items():
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        result[key] = merged(base[key], value) if both_tables else value
+        result[key] = _merged(base[key], value) if both_tables else value
     return result
 
 
-def _read_toml(path: Path) -> dict[str, Any]:
+def _read_toml(path: Path) -> Table:
     try:
         return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise MorphloomError(f"{path} is not valid TOML: {error}.") from None
 
 
-def read_settings(find: Callable[[str], Path]) -> dict[str, Any]:
-    """The pack's settings with every default filled in, and under `presets` each preset's tasks in full.
-
-    `find` gives the path of one of the pack's files.
-    """
-    path = find(PACK_FILE)
-    own = _read_toml(path)
-    included = _convert(own.pop("include", []), list[str], f"{path}, include")
-    written = reduce(merged, [*map(_read_toml, map(find, included)), own])
-    presets = _convert(written.pop("presets", {}), dict[str, dict[str, Any]], f"{path}, presets")
-    settings = _resolve(written, str(path))
-    settings["presets"] = {DEFAULT_PRESET: settings.pop("tasks")}
-    for name, changes in presets.items():
-        if fixed := set(changes) - {"tasks", *SHARED_WITH_TASKS}:
-            raise MorphloomError(f"{path}: preset {name} sets {min(fixed)}. Move that out of the preset.")
-        settings["presets"][name] = _resolve(merged(written, changes), f"{path}, preset {name}")["tasks"]
-    del settings["slots"], settings["weights"]
-    return settings
+def _checked(kind: type[Kind], table: Table, place: str) -> Kind:
+    try:
+        return read(kind, table)
+    except RecordError as error:
+        raise SettingError(place, error.problem, error.keys) from None
 
 
-def with_defaults(stored: dict[str, Any]) -> dict[str, Any]:
-    """An archive's settings, with the default of each key that was added after it was compiled."""
-
-    def filled(section: dict[str, Any], schema: type[Section]) -> dict[str, Any]:
-        defaults = {
-            field.name: field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
-            for field in msgspec.structs.fields(schema)
-            if not field.required and field.name != "text"  # which a build turns into tables
-        }
-        return {**msgspec.to_builtins(defaults), **section}
-
-    def each_filled(sections: dict[str, Any], schema: type[Section]) -> dict[str, Any]:
-        return {name: filled(section, schema) for name, section in sections.items()}
-
-    pack = filled(stored, Pack)
-    pack["vocabularies"] = each_filled(pack["vocabularies"], Vocabulary)
-    pack["presets"] = {name: each_filled(tasks, Task) for name, tasks in pack["presets"].items()}
-    for tasks in pack["presets"].values():
-        for task in tasks.values():
-            task["slots"] = each_filled(task["slots"], Slot)
+def _resolve(table: Table, place: str) -> WrittenPack:
+    """Gives each task the settings that it shares with the pack."""
+    shared = {key: table[key] for key in SHARED_WITH_TASKS if key in table}
+    tasks = _checked(_Structure, {"tasks": table.get("tasks", {})}, place).tasks
+    if not tasks:
+        raise MorphloomError(f"{place} has no task. Add [tasks.segment], with a grammar and a rule.")
+    merged = {name: _merged(shared, dict(task)) for name, task in tasks.items()}
+    # The tasks come last, so that a fault in what they share is reported where it is written.
+    pack = _checked(WrittenPack, {key: table[key] for key in table if key != "tasks"} | {"tasks": merged}, place)
+    _require_known(_references_of_tasks(pack), place)
     return pack
 
 
-def _convert(value: Any, schema: Any, place: str) -> Any:
-    try:
-        return msgspec.to_builtins(msgspec.convert(value, schema))
-    except msgspec.ValidationError as error:
-        raise setting_error(value, schema, place, error) from None
+def _references_of_tasks(pack: WrittenPack) -> Iterator[_Reference]:
+    for task in pack.tasks.values():
+        for name, slot in task.slots.items():
+            yield _Reference(("slots", name, "vocabulary"), "vocabulary", slot.vocabulary, pack.vocabularies)
+        for name in task.in_lines_with.weights if task.in_lines_with else ():
+            yield _Reference(("in_lines_with", "weights"), "weight", name, task.weights)
 
 
-def _resolve(written: dict[str, Any], place: str) -> dict[str, Any]:
-    shared = {key: written[key] for key in SHARED_WITH_TASKS if key in written}
-    tasks = _convert(written.get("tasks", {}), dict[str, dict[str, Any]], f"{place}, tasks")
-    if not tasks:
-        raise MorphloomError(f"{place} has no task. Add [tasks.segment], with a grammar and a rule.")
-    settings: dict[str, Any] = _convert(
-        written | {"tasks": {name: merged(shared, task) for name, task in tasks.items()}}, Pack, place
-    )
-    for task in settings["tasks"].values():
-        for name in (task["in_lines_with"] or {}).get("weights", ()):
-            if name not in task["weights"]:
-                raise MorphloomError(
-                    f"{place}: in_lines_with changes the weight {name}, which its task lacks. "
-                    + suggest(name, task["weights"])
-                )
-        for name, slot in task["slots"].items():
-            if slot["vocabulary"] not in settings["vocabularies"]:
-                raise MorphloomError(
-                    f"{place}: slot {name} uses the vocabulary {slot['vocabulary']}, which is not defined. "
-                    + suggest(slot["vocabulary"], settings["vocabularies"])
-                )
-    return settings
+def _references_of_sections(written: Written, place: str) -> Iterator[_Reference]:
+    pack = written.pack
+    if pack.backoff.task != Backoff.task:
+        yield _Reference(("backoff", "task"), "task", pack.backoff.task, pack.tasks)
+    for preset in [*pack.backoff.unknown_only, *pack.backoff.unknown_only.values()]:
+        yield _Reference(("backoff", "unknown_only"), "preset", preset, written.presets)
+    for name in pack.redundancy.default:
+        yield _Reference(("redundancy", "default"), "class", name, pack.redundancy.classes)
+    for name, recipe in pack.recipes.items():
+        for step in recipes.read_recipe(as_plain(recipe), name, f"{place}, recipe {name}").steps:
+            if isinstance(step, recipes.Task):
+                yield _Reference(("recipes", name, "preset"), "preset", step.preset, written.presets)
+
+
+def _require_known(references: Iterator[_Reference], place: str) -> None:
+    for keys, what, name, known in references:
+        if name not in known:
+            problem = f"{'.'.join(keys)} names the {what} {name}, which is not defined. {suggest(name, known)}"
+            raise SettingError(place, problem, keys)

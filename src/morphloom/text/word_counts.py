@@ -37,7 +37,7 @@ def count_words(
         raise UsageError("there are no files to count. Check the folder and the pattern that should find them.")
     for _ in map_files(count, files, encoding=encoding, threads=threads, whole_lines=select is not None):
         pass
-    words, folding = TokenCounter(), open_folding(archive, archive.manifest["pack"]["folding"])
+    words, folding = TokenCounter(), open_folding(archive, archive.pack.folding)
     for tokens in by_thread.values():
         words.add_words_of(tokens, folding)
     counts = Counter(words.counts())

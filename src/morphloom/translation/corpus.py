@@ -12,13 +12,14 @@ from morphloom.kernel import TokenCounter
 from morphloom.language.language import Language
 from morphloom.language.tokenizer import english_tokenizer
 from morphloom.loading.languages import as_language
+from morphloom.packs.recipes import Recipe, Tokenize
 from morphloom.text.streams import default_threads
 from morphloom.translation.options import Options
 from morphloom.translation.reading.documents import Reader
 from morphloom.translation.reading.filters import Filters, draw
 from morphloom.translation.reading.pairs import Pairs, text_of
 from morphloom.translation.reading.reading import Layout
-from morphloom.translation.recipes import Recipe, Tokenize, adapted, find_recipe
+from morphloom.translation.recipes import adapted, find_recipe
 from morphloom.translation.report.figures import TRAIN, Spelling
 from morphloom.translation.steps.steps import Steps
 from morphloom.translation.steps.tokens import Counts

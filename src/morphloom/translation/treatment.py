@@ -17,6 +17,7 @@ from morphloom.files import STANDARD_STREAM, PathLike, open_output, read_text
 from morphloom.guard import guarded, in_place
 from morphloom.language.old_spelling import SpellingCounts, count_spellings, has_spelling_reform
 from morphloom.loading.cache import open_archive
+from morphloom.packs.recipes import Hybrid, Normalize, Recipe, read_recipe
 from morphloom.runtime.arguments import as_batch, check_text
 from morphloom.text.blocks import Block, read_blocks
 from morphloom.text.selection import Selection
@@ -25,7 +26,6 @@ from morphloom.translation.reading.documents import Files, Spool, listed
 from morphloom.translation.reading.pairs import plain_lines, text_of
 from morphloom.translation.reading.reading import Layout, check_is_plain, layout_of
 from morphloom.translation.reading.tsv import is_table
-from morphloom.translation.recipes import Hybrid, Normalize, Recipe, read_recipe
 from morphloom.translation.steps import steps as fixed
 from morphloom.translation.steps.steps import Steps
 from morphloom.translation.steps.tokens import Changes, Counts, Stage, Trace, run_stages, summed

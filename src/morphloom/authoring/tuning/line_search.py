@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Mapping, Sequence
 
-from morphloom.language.overrides import MAX_MAGNITUDE
+from morphloom.archive.manifest import MAX_MAGNITUDE
 from morphloom.progress import Progress
 
 Direction = Mapping[str, float]

@@ -4,14 +4,14 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from morphloom.archive.writer import assemble
+from morphloom.archive.manifest import DEFAULT_PRESET
+from morphloom.archive.writer import rewritten
 from morphloom.authoring.tuning.toml_editing import check_editable, edited
 from morphloom.errors import UsageError
 from morphloom.files import PathLike, open_output
 from morphloom.guard import check_output, guarded
 from morphloom.language.language import Language
 from morphloom.language.overrides import overridden
-from morphloom.packs.schema import DEFAULT_PRESET
 
 Settings = Mapping[str, Mapping[str, float]]
 
@@ -41,12 +41,8 @@ def save_settings(language: Language, settings: Settings, path: PathLike, gold_f
 
 
 def _archive(language: Language, settings: Settings) -> bytes:
-    archive, tasks = language.archive, {name: dict(task) for name, task in language.tasks.items()}
+    archive, tasks = language.archive, dict(language.tasks)
     for name, numbers in settings.items():
         tasks |= overridden({name: tasks[name]}, numbers)
-    pack = archive.manifest["pack"]
-    presets = pack["presets"] | {DEFAULT_PRESET: tasks, language.preset: tasks}
-    manifest = {**archive.manifest, "pack": pack | {"presets": presets}}
-    fsts = {key: bytes(archive.fst(key).data) for key in archive.keys()}  # noqa: SIM118
-    tables = {name: bytes(archive.table(name)) for name in archive.manifest["tables"]}
-    return assemble(fsts, archive.generated_symbols(), manifest, tables)
+    pack = archive.pack.replace(presets={**archive.pack.presets, DEFAULT_PRESET: tasks, language.preset: tasks})
+    return rewritten(archive, manifest=archive.manifest.replace(pack=pack))

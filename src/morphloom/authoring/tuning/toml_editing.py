@@ -9,12 +9,12 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from morphloom.archive.manifest import DEFAULT_PRESET
 from morphloom.errors import UsageError
 from morphloom.files import read_text
 from morphloom.language.language import Language
 from morphloom.language.overrides import numeric_settings
 from morphloom.packs.folder import PACK_FILE
-from morphloom.packs.schema import DEFAULT_PRESET
 
 HEADER = "# Written by `morphloom tune`. While pack.toml includes this file, these numbers override its own.\n"
 
@@ -35,7 +35,7 @@ def edited(language: Language, settings: Mapping[str, Mapping[str, float]], path
     held = numeric_settings(expected)
     in_pack = {name for file in files for name in numeric_settings(_read(file).unwrap())}
     # An archive may have been tuned before, so it does not tell which numbers its pack has.
-    untuned = language.archive.manifest["pack"]["presets"][language.preset] if files else {}
+    untuned = language.archive.pack.presets[language.preset] if files else {}
     edits_tasks = path.name == PACK_FILE and language.preset == DEFAULT_PRESET
     for task, numbers in settings.items():
         before = numeric_settings(untuned.get(task, {}))

@@ -123,7 +123,7 @@ def _tunable(language: Language, tasks: list[str], only: Sequence[str], fixed: S
     for pattern in [*only, *fixed]:
         if not matching(known, pattern):
             raise UsageError(f"{' and '.join(tasks)} uses no setting {pattern}. {suggest(pattern, known)}")
-    unless_named = [] if only else ["*min_length", *_fixed_by_pack(language)]
+    unless_named = [] if only else ["*min_length", *language.archive.pack.tuning.fixed]
     chosen = _matching_any(known, only or ["*"]) - _matching_any(known, [*fixed, *unless_named])
     if not chosen:
         raise UsageError("nothing is left to tune. Name a slot's bias or a weight of pack.toml with --only.")
@@ -132,14 +132,6 @@ def _tunable(language: Language, tasks: list[str], only: Sequence[str], fixed: S
 
 def _matching_any(names: set[str], patterns: Iterable[str]) -> set[str]:
     return {name for pattern in patterns for name in matching(names, pattern)}
-
-
-def _fixed_by_pack(language: Language) -> list[str]:
-    section = language.archive.manifest["pack"]["tuning"]
-    patterns = section.get("fixed", [])
-    if section.keys() - {"fixed"} or not isinstance(patterns, list) or not all(type(one) is str for one in patterns):
-        raise MorphloomError(f'[tuning] of the {language.name} pack takes only a list, as in fixed = ["weights.x"].')
-    return patterns
 
 
 def _held_back_words(files: Iterable[Gold], share: float, seed: int) -> set[str]:

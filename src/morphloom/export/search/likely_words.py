@@ -33,7 +33,7 @@ class Frame(NamedTuple):
 
 def ranked_entries(language: Language, task: str) -> Ranked:
     """Each slot's costs and keys, cheapest first."""
-    analyzer, as_bytes = language.analyzer(task), language.archive.manifest["pack"]["labels"] == "byte"
+    analyzer, as_bytes = language.analyzer(task), language.archive.pack.reads_bytes
     bound = zip(analyzer.marks, analyzer.model.bindings, strict=True)
     slots = {mark: read_entries(binding.vocabulary, as_bytes) for mark, binding in bound if binding.kind == "slot"}
     return {mark: sorted(zip(entries.costs, entries.keys, strict=True)) for mark, entries in slots.items()}
@@ -41,8 +41,8 @@ def ranked_entries(language: Language, task: str) -> Ranked:
 
 def likely_words(language: Language, task: str, entries: Ranked) -> list[str]:
     """wordfreq's words, commonest first; the entries; and the entries in the forms that wordfreq shows to be usual."""
-    analyzer, vocabularies = language.analyzer(task), language.archive.manifest["pack"]["vocabularies"]
-    codes = sorted({settings["wordfreq"] for settings in vocabularies.values()} - {None})
+    analyzer, vocabularies = language.analyzer(task), language.archive.pack.vocabularies
+    codes = sorted({settings.wordfreq for settings in vocabularies.values() if settings.wordfreq})
     attested = [word for code in codes for word in wordfreq.iter_wordlist(code)]
     keys = [key for ranked in entries.values() for _, key in ranked]
     found = list(_with_entries(analyzer, attested[:: 1 + len(attested) // SAMPLE_SIZE]))
@@ -89,9 +89,7 @@ def _filled(frames: Counter[Frame], entries: Ranked) -> Iterator[str]:
 
 def _ligatures(language: Language, letters: set[str]) -> Iterator[tuple[str, str]]:
     """What wordfreq or the pack writes as several characters, and people as one, such as ss and ß."""
-    sources, _, targets = Trie(
-        language.archive.table(f"{language.archive.manifest['pack']['folding']}.sequences")
-    ).entries()
+    sources, _, targets = Trie(language.archive.table(f"{language.archive.pack.folding}.sequences")).entries()
     pairs = [*zip(sources, targets, strict=True), *((letter, letter.casefold()) for letter in sorted(letters))]
     for single, several in pairs:
         if len(single) == 1 < len(several) and single == single.lower() and letters.issuperset(several):

@@ -37,20 +37,20 @@ def build_static(
 ) -> Static:
     """Labels are code points. Without weights there is no way to prefer an analysis, so other words get no output."""
     analyzer, task, archive = language.analyzer(task_name), language.tasks[task_name], language.archive
-    as_bytes = archive.manifest["pack"]["labels"] == "byte"
+    as_bytes = archive.pack.reads_bytes
     lexicon, limits = Lexicon(analyzer.model.bindings, as_bytes), []
     bindings = analyzer.model.bindings
-    if task["ranking"] == "mean":
+    if task.ranking == "mean":
         bindings = _summing(analyzer, lexicon)
         limits.append(
             "An FST cannot rank by the mean of its parts' costs. This one sums them, less a typical cost a part."
         )
 
-    rule = read_rule(bytes(archive.fst(task["rule"]).data), archive.generated_symbols(), as_bytes)
+    rule = read_rule(bytes(archive.fst(task.rule).data), archive.generated_symbols(), as_bytes)
     named = {read for read, _ in rule.used_labels() if len(read) == 1}
-    keyboard = Keyboard(archive, task["folding"], named | lexicon.letters())
+    keyboard = Keyboard(archive, task.folding, named | lexicon.letters())
     others = keyboard.alphabet - named
-    rendering = Rendering(parts, separator, task["show"].get("default", "lemma"), task["keep_case"])
+    rendering = Rendering(parts, separator, task.default_show, task.keep_case)
     rule = resolve_parts(with_others_named(rule, others), analyzer.marks, bindings, rendering)
     rule = read_as_typed(settle_capitals(rule.pushed()), keyboard, others, clusters=not weighted)
 
@@ -62,7 +62,7 @@ def build_static(
     keys = {step.key for step in steps if isinstance(step, Stroke) and step.key}
     symbols = _Symbols({"": 0})
     fst = _composed(rule, labels, lexicon.transducer(labels, keys, class_count), symbols)
-    fst.union(_unchanged(keyboard, task["min_length"], language, task_name, symbols, weighted))
+    fst.union(_unchanged(keyboard, task.min_length, language, task_name, symbols, weighted))
     return Static(fst.arcsort(), {label: text for text, label in symbols.items()}, limits)
 
 

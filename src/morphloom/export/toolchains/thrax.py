@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from morphloom import __version__
+from morphloom.archive.manifest import Manifest
 from morphloom.archive.writer import assemble
 from morphloom.export.job import Job, Written, as_lines, run_program
 from morphloom.export.toolchains.openfst import labelled
@@ -17,7 +18,7 @@ def _options(job: Job) -> list[str]:
 
 def write(job: Job) -> Written:
     fst, _, limits = labelled(job)
-    path = job.save(".far", assemble({job.task.upper(): fst.write_to_string()}, {}, {"morphloom": __version__}))
+    path = job.save(".far", assemble({job.task.upper(): fst.write_to_string()}, {}, Manifest(morphloom=__version__)))
     return Written(
         [path], f"echo WORD | thraxrewrite-tester --far={job.quoted('.far')} {' '.join(_options(job))}", limits
     )

@@ -1,8 +1,8 @@
 """Finds the faults that would make a task's rule lose analyses, or time, without a sign."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from morphloom.errors import suggest
 from morphloom.kernel import SPECIAL_INPUTS
@@ -43,7 +43,7 @@ class RuleCheck:
         self.slot_inputs: set[int] = set()
         self._path_fault = self._walk()
 
-    def faults(self, task: Mapping[str, Any]) -> Iterator[Fault]:
+    def faults(self, slots: Collection[str], folds_case: bool) -> Iterator[Fault]:
         rule, is_empty = self.graph.name, self.graph.start not in self._ways_out
         misread = sorted(mark for mark in self._misread - self.written if is_empty or slot_opened(mark))
         for mark in [] if self._path_fault else misread[:1]:
@@ -54,14 +54,14 @@ class RuleCheck:
         if self._path_fault:
             yield self._path_fault
         for mark in sorted(self.written):
-            if (slot := slot_opened(mark)) not in (None, COPY_SLOT, *task["slots"]):
+            if (slot := slot_opened(mark)) not in (None, COPY_SLOT, *slots):
                 yield Fault(
                     f"rule {rule} uses the slot [{mark}], which is not bound to a vocabulary. "
-                    f"Add [slots.{slot}] to pack.toml, or use a bound slot. {suggest(str(slot), task['slots'])}",
+                    f"Add [slots.{slot}] to pack.toml, or use a bound slot. {suggest(str(slot), slots)}",
                     mark,
                 )
         yield from self._delays()
-        if task["text"]["fold_case"]:
+        if folds_case:
             yield from self._capitals()
 
     def _walk(self) -> Fault | None:

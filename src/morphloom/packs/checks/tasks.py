@@ -1,9 +1,8 @@
 """Checks a pack's tasks against their rules, and points at the place in the grammar to mend."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 from morphloom.compiler.build import Compiled
 from morphloom.compiler.diagnostics import error_at
@@ -13,26 +12,27 @@ from morphloom.fst.openfst import parse_fst
 from morphloom.packs.checks.paths import Fault, RuleCheck, misspelt_weights
 from morphloom.packs.checks.rule_graph import RuleGraph
 from morphloom.packs.folder import GRAMMAR_SUFFIX
+from morphloom.packs.schema import WrittenTask
 
 _STRING_OR_COMMENT = re.compile(r"""("(?:\\.|[^"\\])*"|'[^']*')|#.*""")
 
 
-def check_tasks(tasks: Sequence[Mapping[str, Any]], compiled: Compiled, folder: Path, labels: str) -> list[str]:
+def check_tasks(tasks: Sequence[WrittenTask], compiled: Compiled, folder: Path, labels: str) -> list[str]:
     """Raises the first error, or returns the warnings."""
     grammars = list(dict.fromkeys(path for path in compiled.sources if path.suffix == GRAMMAR_SUFFIX))
     checks: dict[str, RuleCheck] = {}
-    faults: dict[Fault, Mapping[str, Any]] = {}
+    faults: dict[Fault, WrittenTask] = {}
     for task in tasks:
-        if (rule := task["rule"]) not in checks:
+        if (rule := task.rule) not in checks:
             fst = parse_fst(memoryview(compiled.fsts[rule]))
             checks[rule] = RuleCheck(RuleGraph(fst, rule, compiled.generated_symbols, labels))
-        faults |= dict.fromkeys(checks[rule].faults(task), task)
-    weights = {name for task in tasks for name in task["weights"]}
+        faults |= dict.fromkeys(checks[rule].faults(task.slots, task.text.fold_case), task)
+    weights = {name for task in tasks for name in task.weights}
     written = {mark for check in checks.values() for mark in check.written}
     faults |= dict.fromkeys(misspelt_weights(weights, written), tasks[0])
     warnings = []
     for fault, task in faults.items():
-        error = error_at(_place(fault, task["rule"], folder / task["grammar"], grammars), fault.message)
+        error = error_at(_place(fault, task.rule, folder / task.grammar, grammars), fault.message)
         if not fault.is_warning:
             raise error
         warnings.append(str(error))

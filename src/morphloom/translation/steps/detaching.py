@@ -4,8 +4,8 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from morphloom.errors import MorphloomError, suggest
+from morphloom.packs.recipes import Affix, Detach
 from morphloom.runtime.analyzer import Analyzer
-from morphloom.translation.recipes import Affix, Detach
 
 
 class Detacher:

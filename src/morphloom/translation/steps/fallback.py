@@ -9,7 +9,7 @@ from morphloom.kernel import word_spans
 from morphloom.language.backoff import Finders, Found, Simplifier
 from morphloom.language.language import Language
 from morphloom.language.vocabularies import open_folding
-from morphloom.translation.recipes import Fallback
+from morphloom.packs.recipes import Fallback
 from morphloom.translation.steps.tokens import Changes, Counts
 
 IS_NUMBER = re.compile(r"[\W\d]+").fullmatch
@@ -32,7 +32,7 @@ class FallingBack:
     ) -> None:
         self._language, self._counts, self._fold, self._affixes = language, counts, fold, affixes
         self._step, self._max_count = step, max_count
-        self._folding = open_folding(language.archive, language.archive.manifest["pack"]["folding"])
+        self._folding = open_folding(language.archive, language.archive.pack.folding)
 
     def __call__(self, tokens: list[str]) -> Changes:
         count, fold = self._counts.get, self._fold

@@ -12,7 +12,7 @@ from typing import Any
 from morphloom.errors import UsageError, suggest
 from morphloom.files import PathLike, display_name
 from morphloom.language.language import Language
-from morphloom.language.sections import checked_section, rule_of
+from morphloom.language.tasks import archived_rule
 from morphloom.loading.languages import as_language
 from morphloom.text.blocks import read_blocks
 from morphloom.text.tagged import (
@@ -30,7 +30,6 @@ from morphloom.translation.steps.tagger import Tagger
 
 __all__ = ["Reducer", "Token"]
 
-DEFAULTS = {"classes": {}, "default": [], "pseudo_tags": [], "sentence_ends": [], "model": ""}
 LEMMA = "lemma"  # stands for the token's lemma in a rule's output
 NO_LEMMA = re.compile(r"|_|--|<\w+>|@\w+@")
 EMPTY_FEATURE = re.compile(r"|_|\*|-[0-9]*")
@@ -57,20 +56,20 @@ class Reducer:
     ) -> None:
         language = as_language(language)
         archive = language.archive
-        settings = checked_section(archive, "redundancy", archive.manifest["pack"]["redundancy"], DEFAULTS)
-        if not (known := settings["classes"]):
+        settings = archive.pack.redundancy
+        if not (known := settings.classes):
             raise UsageError(f"the {language.name} pack has no rules for lexical redundancy. Try de.")
         if isinstance(classes, str):
             classes = classes.replace(",", " ").split()
-        self.classes = tuple(settings["default"] if classes is None else classes)
+        self.classes = tuple(settings.default if classes is None else classes)
         for name in self.classes:
             if name not in known:
                 raise UsageError(f"the {language.name} pack has no word class {name}. {suggest(name, known)}")
-        self.tags = tuple(settings["pseudo_tags"])
-        self._language, self._model = language, model or settings["model"]
-        self._sentence_ends = settings["sentence_ends"]
-        self._rules = [rule_of(archive, "redundancy", known[name]) for name in self.classes]
-        self._parts_of_speech = {row[0] for row in archive.manifest["pack"]["lists"].get("parts_of_speech", ())}
+        self.tags = settings.pseudo_tags
+        self._language, self._model = language, model or settings.model
+        self._sentence_ends = settings.sentence_ends
+        self._rules = [archived_rule(archive, known[name]) for name in self.classes]
+        self._parts_of_speech = {row[0] for row in archive.pack.lists.get("parts_of_speech", ())}
         self._template = lru_cache(CACHED_TOKENS)(self._find_template)
         self._reduce = lru_cache(CACHED_TOKENS)(self._reduce_token)
 

@@ -9,10 +9,10 @@ from morphloom.archive.reader import Archive
 from morphloom.errors import MorphloomError
 from morphloom.kernel import Fronter
 from morphloom.language.language import Language
-from morphloom.language.tokenizer import bare_analyzer
+from morphloom.language.tasks import bare_analyzer
+from morphloom.packs import recipes
 from morphloom.runtime.split_marks import separator
 from morphloom.text.formats.moses import ESCAPE_TABLE
-from morphloom.translation import recipes
 from morphloom.translation.steps.detaching import Detacher
 from morphloom.translation.steps.fallback import FallingBack
 from morphloom.translation.steps.tokens import Changes, Counts, Stage, changes_between, rewritten, stage_of, summed
@@ -136,7 +136,7 @@ class Steps:
         for step in self.recipe.steps:
             if isinstance(step, recipes.Detach):
                 marks += [affix.token for affix in step.affixes if affix.place == "word"]
-        if self.archive.manifest["pack"]["redundancy"]:  # the text may have been reduced beforehand
+        if self.archive.pack.redundancy.classes:  # the text may have been reduced beforehand
             from morphloom.translation.steps.redundancy import Reducer
 
             marks += Reducer(self.language()).tags
