@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 
 class MorphloomError(Exception):
-    """Bad input or a failed check. The command line prints it and exits with 1."""
+    """Raised for bad input or a failed check. The command line prints its message and exits with status 1."""
 
 
 class UsageError(MorphloomError, ValueError):
-    """A wrong call. The command line exits with 2."""
+    """Raised for a wrong call, such as one with an unknown preset. The command line exits with status 2."""
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -26,7 +26,11 @@ EPSILON = "ε"
 def draw_rule(
     source: PathLike, rule: str | None = None, *, format: str = "dot", max_states: int = DEFAULT_STATES
 ) -> str:
-    """The `max_states` states nearest the start of an OpenFst file, or of a rule of anything that `compile` takes."""
+    """Draws a rule, and returns the drawing in the `format` `dot` or `svg`.
+
+    `source` is an OpenFst file or anything that `compile` takes. Only the `max_states` states nearest to the start are
+    drawn.
+    """
     graph = _read_rule(source, rule)
     shown = [graph.start] if graph.start >= 0 else []
     known = set(shown)
@@ -52,7 +56,10 @@ def draw_rule(
 
 
 def draw_word(language: Language, word: str, n: int = 5, *, task: str | None = None, format: str = "dot") -> str:
-    """The `n` best analyses as a lattice whose nodes are places in the word. The best is bold."""
+    """Draws the `n` best analyses of a word, and returns the drawing in the `format` `dot` or `svg`.
+
+    `language` is a loaded language. Each node is a position in the word, and the best analysis is in bold.
+    """
     word = checked_word(word)
     analyses = language.analyze(word, n, choose_task(language, task))
     ranks: dict[tuple[str, tuple[str, ...]], list[int]] = {}

@@ -33,6 +33,8 @@ _EXAMPLE = re.compile(r"([^:]+):(.*?)(?:→|\s->(?=\s|$))(.*?)(?:(?:  |\t)# .*)?
 
 
 class Example(NamedTuple):
+    """The result of one example: where it stands, the `text` given to its `command`, and both outputs."""
+
     path: str
     line: int
     command: str
@@ -42,9 +44,11 @@ class Example(NamedTuple):
 
     @property
     def passed(self) -> bool:
+        """Whether the output that was `found` is the `expected` one."""
         return self.found == self.expected
 
     def diff(self) -> str:
+        """Returns a report of a failed example, with both outputs and the first character that differs."""
         expected, found = self.expected, self.found
         same = len(os.path.commonprefix([expected, found]))
         wanted, given = (_describe(text[same : same + 1]) for text in (expected, found))
@@ -61,7 +65,7 @@ def _describe(character: str) -> str:
 
 
 def check_examples(source: PathLike) -> list[Example]:
-    """Runs every example of a built-in language, a pack folder or a `.grm` file. Each result says if it `passed`."""
+    """Runs the examples in a built-in language, a pack folder or a `.grm` file, and returns the result of each."""
     seen: set[str] = set()
 
     def is_new(record: logging.LogRecord) -> bool:

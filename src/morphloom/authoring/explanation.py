@@ -47,7 +47,11 @@ class Failure(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """`str()` gives the report that the command prints."""
+    """What `explain` found. `str()` of it gives the report that the command prints.
+
+    Each of the `candidates` has an `analysis`, the `charges` that make up its cost, and a `verdict`. Each of the
+    `failures` has an `analysis` that the grammar allows, and the `reasons` why a look-up refused it.
+    """
 
     word: str
     task: str
@@ -76,7 +80,10 @@ class Explanation(NamedTuple):
 def explain(
     language: Language | PathLike, word: str, n: int = 5, *, task: str | None = None, expect: str | None = None
 ) -> Explanation:
-    """The `n` best candidates and the nearest failures. `expect` asks after one answer: `Staub|ecken`, or a lemma."""
+    """Explains why a word gets its result, by showing the `n` best analyses and those that nearly succeeded.
+
+    To ask about one answer in particular, give it as `expect`: a split such as `Staub|ecken`, or a lemma.
+    """
     language = as_language(language)
     return _Explainer(language, word, choose_task(language, task)).explain(checked_count(n), expect)
 

@@ -11,7 +11,7 @@ STARTER = Path(GRAMMARS, "common", "starter")
 
 
 def new_pack(folder: PathLike) -> list[Path]:
-    """Fills a new or empty folder, after which the language is named. Returns the files."""
+    """Writes a starter pack into a new or empty folder, and returns its files. The folder's name names the language."""
     require_local(folder)
     folder = Path(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):

@@ -34,7 +34,11 @@ class Difference(NamedTuple):
 
 
 class Agreement(NamedTuple):
-    """`listed` counts the words that have an analysis which rests on no unlisted word."""
+    """How well an export agreed with morphloom on a number of `words`.
+
+    `listed` counts the words whose analysis uses only entries of the vocabularies, with no guess. Each of the
+    `differences` has the `word`, morphloom's answer (`ours`), the target's answers (`theirs`), and `listed`.
+    """
 
     words: int
     listed: int
@@ -42,22 +46,28 @@ class Agreement(NamedTuple):
 
     @property
     def listed_agreeing(self) -> int:
+        """The number of `listed` words on which both agreed."""
         return self.listed - sum(difference.listed for difference in self.differences)
 
     @property
     def passed(self) -> bool:
+        """Whether both agreed on at least 99.5% of the `listed` words."""
         return self.listed_agreeing >= REQUIRED_AGREEMENT * self.listed
 
 
 class Export:
-    """The `files` that were written, the `command` that loads them, and the target's `limits`."""
+    """What `export_language` wrote.
+
+    `files` lists the files, `command` is a command that loads them, and `limits` says in sentences what the target does
+    differently from morphloom.
+    """
 
     def __init__(self, job: Job, target: Any, written: Written) -> None:
         self._job, self._target = job, target
         self.files, self.command, self.limits = written
 
     def verify(self, words: WordSource) -> Agreement:
-        """Runs the target's own program on the words of a word list."""
+        """Runs the target's own program on the words of a word list, and compares its answers with morphloom's."""
         job = self._job
         distinct = list(dict.fromkeys(job.words_in(load_word_list(words).words)))
         if not distinct:
@@ -84,10 +94,11 @@ def export_language(
     words: WordSource | None = None,
     name: str | None = None,
 ) -> Export:
-    """Writes `folder/NAME.*` for the target `to`. `task` is `segment` if the pack has it, else its first.
+    """Exports one task of a language for the toolchain `to`, as the files `folder/NAME.*`.
 
-    `parts` and `marker` are those of `segment`, `labels` is for openfst and thrax, and `words` are further words for
-    lucene to list. `name` defaults to the language's code or file name.
+    `task` is `segment` by default or, if the pack has no such task, its first one. `parts` and `marker` are as for
+    `segment_text`. `labels` applies to the targets `openfst` and `thrax`, and `words` are further words for `lucene` to
+    list. `name` defaults to the language's code or file name.
     """
     if to not in TARGETS:
         raise UsageError(f"there is no target {to}. {suggest(to, TARGETS)}")

@@ -167,9 +167,10 @@ class Finders:
 
 
 class Backoff:
-    """Made by `Language.backoff`. Words are matched with the vocabulary as the pack folds them.
+    """Replaces the words that your vocabulary lacks with forms that it has. `Language.backoff` makes one.
 
-    A null, such as None or NaN, gives None.
+    Words are compared in the folded spelling that the pack uses for look-ups. A missing value, such as None or NaN,
+    gives None.
     """
 
     def __init__(self, simplifier: Simplifier, vocabulary: WordList) -> None:
@@ -184,20 +185,23 @@ class Backoff:
         return Backoff, self._arguments
 
     def knows(self, word: str) -> bool:
+        """Says whether the vocabulary has the word, in any letter case."""
         return _unless_null(self._finders.variant, word) is not None
 
     def nearest(self, word: str) -> str | None:
-        """The word if the vocabulary has it, else the nearest form that it has; or None."""
+        """Returns the word if the vocabulary has it, or else its nearest form that the vocabulary has, or None."""
         return _unless_null(self._nearest, word)
 
     def lemmatize(self, word: str) -> str:
-        """Like `nearest`, but a word with no known form becomes its lemma."""
+        """Does what `nearest` does, but returns the lemma where the vocabulary has no form of the word."""
         return _unless_null(self._lemmatize, word)
 
     def lemmatize_batch(self, words: Iterable[str]) -> list[str]:
+        """Does what `lemmatize` does for each of the words."""
         return map_batch(lambda batch: list(map(self._lemmatize, map(str.__str__, batch))), words)
 
     def lemmatize_text(self, text: str) -> str:
+        """Does what `lemmatize` does for every word of a text, and keeps what stands between the words."""
         return self.rewriter.rewrite(text)
 
     @cached_property

@@ -27,7 +27,11 @@ def checked_settings(settings: Mapping[str, float]) -> dict[str, float]:
 
 
 class Language:
-    """Immutable, safe to share between threads, and picklable. A word with no analysis stays as it is."""
+    """A language that `load` has opened. Its methods split, lemmatise, normalise and tokenise.
+
+    A word that has no analysis stays as it is. A missing value, such as None or NaN, gives None. A language is
+    immutable, so threads can share it, and it can be pickled.
+    """
 
     __slots__ = ("_analyzers", "_arguments", "_simplifier", "_tokenizer")
 
@@ -60,31 +64,36 @@ class Language:
 
     @property
     def archive(self) -> Archive:
+        """The compiled archive that the language was loaded from."""
         return self._arguments[0]
 
     @property
     def preset(self) -> str:
+        """The name of the preset in use."""
         return self._arguments[3]
 
     @property
     def name(self) -> str:
+        """The name of the language, such as `German`."""
         return self.archive.pack.name
 
     @property
     def tasks(self) -> Mapping[str, Task]:
-        """Each task's settings, as they are in force."""
+        """The settings of each task by its name, with the preset and your own settings applied."""
         return self._analyzers.tasks
 
     @property
     def protected_words(self) -> list[str]:
+        """The words that were given to `load` as `protect`."""
         protect = self._arguments[2]
         return [] if protect is None else list(protect.words)
 
     def with_settings(self, settings: Mapping[str, float]) -> Language:
-        """The same language with some numbers changed. The two share their vocabularies, so this is quick."""
+        """Returns the same language with some numbers changed. This is quick, as the two share their vocabularies."""
         return self._variant(self.preset, {**self._arguments[4], **checked_settings(settings)})
 
     def with_preset(self, preset: str) -> Language:
+        """Returns the same language with another preset. Your word lists and settings are kept."""
         return self._variant(preset, self._arguments[4])
 
     def _variant(self, preset: str, settings: dict[str, float]) -> Language:
@@ -93,10 +102,14 @@ class Language:
         return variant
 
     def analyzer(self, task: str) -> Analyzer:
+        """Returns the object that runs one task, binding it to its vocabularies on first use."""
         return self._analyzers[task]
 
     def analyze(self, word: str, n: int = 1, task: str | None = None) -> list[Analysis]:
-        """The `n` best analyses, cheapest first, by `task`: `segment` if the pack has it, else its first."""
+        """Returns the `n` best analyses of a word, best first, or an empty list if it has none.
+
+        `task` is `segment` by default or, if the pack has no such task, its first one.
+        """
         task = task or ("segment" if "segment" in self.tasks else next(iter(self.tasks)))
         analyses = self._analyzers[task].analyze(word, n)
         if analyses and task == "segment" and "lemmatize" in self.tasks:
@@ -105,7 +118,7 @@ class Language:
         return analyses
 
     def segment(self, word: str, parts: str = "surface") -> list[str]:
-        """The word's pieces or, with `parts="lemma"`, their lemmas."""
+        """Splits a word into its parts. With `parts="lemma"`, it returns the lemmas of the parts."""
         pieces = self._analyzers["segment"].pieces
         try:
             return pieces[parts if parts in pieces else checked_parts(parts)].scanner.rewrite_word(word)  # type: ignore[no-any-return]
@@ -113,32 +126,40 @@ class Language:
             return require_null(word, error)
 
     def segment_batch(self, words: Iterable[str], parts: str = "surface") -> list[list[str]]:
+        """Does what `segment` does for each of the words."""
         return map_batch(self._analyzers["segment"].pieces[checked_parts(parts)].scanner.rewrite_words, words)
 
     def segment_text(self, text: str, parts: str = "surface", marker: str = DEFAULT_MARKER) -> str:
+        """Splits every word of a text, and writes `marker` and a space at each split. `join` takes them out again."""
         return self._analyzers["segment"].text_rewriter(checked_parts(parts), marker).rewrite(text)
 
     def lemmatize(self, word: str) -> str:
+        """Returns the lemma of a word or, in Indonesian and Malay, its root."""
         try:
             return self._analyzers["lemmatize"].whole.scanner.rewrite_word(word)  # type: ignore[no-any-return]
         except NOT_TEXT as error:
             return require_null(word, error)
 
     def lemmatize_batch(self, words: Iterable[str]) -> list[str]:
+        """Does what `lemmatize` does for each of the words."""
         return map_batch(self._analyzers["lemmatize"].whole.scanner.rewrite_words, words)
 
     def lemmatize_text(self, text: str) -> str:
+        """Replaces every word of a text with its lemma, and keeps what stands between the words."""
         return self._analyzers["lemmatize"].text_rewriter().rewrite(text)
 
     def backoff(self, vocab: WordSource, encoding: str = "utf-8") -> Backoff:
-        """A lemmatiser that changes only the words that `vocab` lacks, and those as little as it can."""
+        """Returns a lemmatiser that changes only the words that `vocab` lacks, and those as little as it can."""
         from morphloom.language.backoff import Backoff
         from morphloom.vocabulary.word_list import load_word_list
 
         return Backoff(self._simplifying(), load_word_list(vocab, encoding))
 
     def backoff_forms(self, word: str, n: int | None = None) -> list[str]:
-        """The word's simpler forms, nearest first and its lemma last; with `n`, the lemma and the n - 1 nearest."""
+        """Returns simpler forms of a word, from the one nearest to the word down to its lemma.
+
+        `n` limits their number. The lemma is always kept, along with the `n - 1` nearest forms.
+        """
         try:
             forms = self._simplifying().forms(word)
         except NOT_TEXT as error:
@@ -154,6 +175,7 @@ class Language:
 
     @property
     def tokenizer(self) -> Tokenizer:
+        """The tokeniser that `tokenize` and `tokenize_text` use."""
         if self._tokenizer is None:
             from morphloom.language.tokenizer import Tokenizer
 
@@ -162,19 +184,24 @@ class Language:
         return self._tokenizer
 
     def tokenize(self, text: str) -> list[str]:
+        """Returns the tokens of a text: its words, numbers and punctuation marks."""
         return self.tokenizer.tokens(text)
 
     def tokenize_text(self, text: str) -> str:
+        """Returns the text with one space between its tokens. Tabs and line ends are kept."""
         return self.tokenizer.rewrite(text)
 
     def normalize(self, word: str) -> str:
+        """Returns a word in the language's standard spelling."""
         try:
             return self._analyzers["normalize"].whole.scanner.rewrite_word(word)  # type: ignore[no-any-return]
         except NOT_TEXT as error:
             return require_null(word, error)
 
     def normalize_batch(self, words: Iterable[str]) -> list[str]:
+        """Does what `normalize` does for each of the words."""
         return map_batch(self._analyzers["normalize"].whole.scanner.rewrite_words, words)
 
     def normalize_text(self, text: str) -> str:
+        """Normalises the spelling of every word of a text, and keeps what stands between the words."""
         return self._analyzers["normalize"].text_rewriter().rewrite(text)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class SpellingCounts:
-    """How often the telling words occur in each spelling. Add the counts of a document's pieces."""
+    """How many words showed the `old` spelling, and how many the `new`. Use `+` to add up the pieces of a document."""
 
     old: int = 0
     new: int = 0
@@ -23,6 +23,7 @@ class SpellingCounts:
 
     @property
     def is_old(self) -> bool:
+        """Whether more words showed the old spelling than the new."""
         return self.old > self.new
 
 
@@ -31,7 +32,10 @@ def has_spelling_reform(language: Language) -> bool:
 
 
 def count_spellings(language: Language, text: str | bytes) -> SpellingCounts:
-    """A word in capitals does not count, since ß has always been written SS there."""
+    """Counts the words of a text that show whether it is in the old or the new spelling, such as daß and dass.
+
+    `language` is a loaded language. Words in capitals do not count, since ß has always been written SS there.
+    """
     words = language.archive.pack.spelling
     decoded = text if isinstance(text, str) else text.decode()
     old, new = (sum(len(_pattern(word).findall(decoded)) for word in age) for age in (words.old, words.new))

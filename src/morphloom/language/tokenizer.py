@@ -38,7 +38,10 @@ def english_tokenizer(archive: Archive) -> Tokenizer:
 
 
 class Tokenizer:
-    """Call it with whole lines of UTF-8, from any number of threads. Tabs and line ends are kept."""
+    """Separates tokens with spaces. `tokenizer_of` returns one, and threads can share it.
+
+    To tokenise a stream, call it with whole lines as UTF-8 bytes. It returns bytes.
+    """
 
     def __init__(
         self, archive: Archive, settings: manifest.Tokenizer, lists: Mapping[str, Sequence[Sequence[str]]]
@@ -65,12 +68,14 @@ class Tokenizer:
         return tokenized
 
     def rewrite(self, text: str) -> str:
+        """Returns the text with one space between its tokens. Tabs and line ends are kept."""
         try:
             return self(str.encode(text)).decode()
         except NOT_TEXT as error:
             return require_null(text, error)
 
     def tokens(self, text: str) -> list[str]:
+        """Returns the tokens of a text as a list."""
         tokenized = self.rewrite(text)
         return tokenized if tokenized is None else tokenized.split()
 

@@ -20,6 +20,8 @@ class UnknownRuleError(UsageError, KeyError):
 
 
 class Grammar(Mapping[str, Rule]):
+    """The compiled rules that `compile` returns, as a mapping from names to rules: `grammar["PLURAL"]`."""
+
     def __init__(self, archive: Archive) -> None:
         self.archive = archive
         self._rules: dict[str, Rule] = {}
@@ -39,6 +41,7 @@ class Grammar(Mapping[str, Rule]):
         return len(self.archive.keys())
 
     def rule(self, name: str, *, labels: str | None = None, inverse: bool = False) -> Rule:
+        """Returns a rule with the options `labels` and `inverse`, which `Rule` describes."""
         try:
             fst = self.archive.fst(name)
         except UsageError as error:
@@ -46,7 +49,7 @@ class Grammar(Mapping[str, Rule]):
         return Rule(fst.data, f"{name} in {self.archive.name}", self.archive.generated_symbols(), labels, inverse)
 
     def save(self, path: PathLike) -> None:
-        """Writes the archive. A pack's gains its vocabularies as acceptors, which only other tools need."""
+        """Writes the rules to a `.far` archive. A pack's vocabularies are added as FSTs, for other tools to use."""
         data: bytes | memoryview = self.archive.data
         if self.archive.manifest.pack and not any(key.startswith(VOCABULARY_PREFIX) for key in self):
             from morphloom.packs.acceptors import with_acceptors

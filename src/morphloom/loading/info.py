@@ -15,7 +15,10 @@ from morphloom.loading.rules import is_single_fst
 
 
 def info(source: PathLike) -> dict[str, Any]:
-    """Describes a language, a pack folder, a grammar, a FAR or an FST. `format` is None for another tool's file."""
+    """Describes a language, a pack folder, a grammar, an archive or an FST, as `morphloom info --json` does.
+
+    The entry `format` is None if another tool wrote the file.
+    """
     if is_single_fst(source):
         name, data = os.fspath(source), map_file(source)
         with reporting_damage(name):

@@ -25,10 +25,11 @@ def load(
     settings: Mapping[str, float] | None = None,
     encoding: str = "utf-8",
 ) -> Language:
-    """Loads a built-in language, a pack folder or a compiled archive.
+    """Loads a language, given a built-in name such as `"de"`, the folder of a pack, or a compiled archive.
 
-    `vocab` takes the place of the default vocabulary, and the words in `protect` are never changed. Each is a file,
-    a mapping of words to counts, or a collection of words. `settings` overrides numbers of pack.toml by dotted name.
+    `vocab` takes the place of the default vocabulary, and the words in `protect` are never changed. Each can be a file
+    in the given `encoding`, a mapping of words to counts, or a collection of words. `preset` chooses another of the
+    pack's methods. `settings` changes numbers of pack.toml, as in `{"min_length": 8}`. Dots lead into nested tables.
     """
     if not isinstance(language, str | os.PathLike):
         raise UsageError(f"a language is a name such as de, or a path, and not {repr(language)[:60]}.")
@@ -43,7 +44,7 @@ def as_language(language: Language | PathLike) -> Language:
 
 
 def tokenizer_of(language: Language | PathLike) -> Tokenizer:
-    """A language's tokeniser, as an object of its own."""
+    """Returns the tokeniser of a language."""
     return as_language(language).tokenizer
 
 

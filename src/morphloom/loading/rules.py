@@ -48,9 +48,11 @@ def load_rule(
     isymbols: PathLike | None = None,
     osymbols: PathLike | None = None,
 ) -> Rule:
-    """An OpenFst binary, AT&T text, or the rule `name` of anything that `compile` takes. A lone rule needs no name.
+    """Opens one rule from an OpenFst binary, from AT&T text, or from anything that `compile` takes.
 
-    A pack's rule with slots is run with its task's vocabularies, folding and weights, unless it is inverted.
+    You need its `name` only if the source has several rules. `labels`, `inverse` and `tags` are as for `Rule`, and
+    `isymbols` and `osymbols` are files of symbol tables. A pack's rule that looks words up runs with its task's
+    vocabularies, folding and weights, unless it is inverted.
     """
     from morphloom.fst.att import parse_att, parse_symbol_table
 
@@ -79,7 +81,10 @@ def load_rule(
 
 
 def load_fst(source: PathLike, name: str | None = None) -> Any:
-    """A rule, or a pack's `vocabulary.NAME`, as a `pynini.Fst`. pynini's `"[boundary]"` matches its symbol."""
+    """Returns a rule, or a pack's `vocabulary.NAME`, as a `pynini.Fst`.
+
+    Its generated symbols are renumbered, so that `"[boundary]"` in your own pynini code matches the same symbol.
+    """
     import pynini
 
     archive = compile(source).archive

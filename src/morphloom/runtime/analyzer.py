@@ -15,7 +15,10 @@ PART_WRITERS = {"surface": kernel.SurfaceWriter, "lemma": kernel.PartLemmaWriter
 
 
 class Part(NamedTuple):
-    """`span` indexes the word; `listed` says whether a vocabulary has the lemma."""
+    """One part of a word, with `surface` as it is written there and a `role` such as `modifier` or `head`.
+
+    `span` is its start and end, as indices of the word. `listed` says whether a vocabulary has the lemma.
+    """
 
     surface: str
     lemma: str
@@ -25,7 +28,11 @@ class Part(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """A slot that an analysis filled (`<head>`), or a named weight that it paid. `cost` is the vocabulary's own."""
+    """One step of an analysis that can affect its cost, such as a look-up in a vocabulary or a named weight.
+
+    `mark` names the step as the grammar does, as in `<noun>`. For a look-up, `key` is the text that was looked up and
+    `cost` is what the vocabulary gives for it. Where no vocabulary gave a cost, `cost` is None.
+    """
 
     mark: str
     key: str
@@ -33,7 +40,11 @@ class Evidence(NamedTuple):
 
 
 class Analysis(NamedTuple):
-    """`lemma` is the word's lemma or, in an analysis by `normalize`, its spelling."""
+    """One reading of a word. The lower its `cost`, the better it is.
+
+    `lemma` is the lemma of the whole word or, for the task `normalize`, its normalised spelling. `evidence` shows what
+    the cost is made of.
+    """
 
     cost: float
     parts: tuple[Part, ...]

@@ -45,9 +45,10 @@ class _PerThread(threading.local):
 
 
 class Rule:
-    """Immutable, safe to share between threads, and picklable. Ties go to the output first in code-point order.
+    """One FST that you can apply to strings. It is immutable, so threads can share it, and it can be pickled.
 
-    `unread_tags` lists the generated symbols on the input side that no text can match, because `tags` is off.
+    If several outputs cost the same, the first in code-point order wins. The attribute `unread_tags` lists the input
+    symbols, such as `[Pl]`, that no text can match because `tags` is off.
     """
 
     def __init__(
@@ -60,10 +61,12 @@ class Rule:
         tags: bool | None = None,
         tables: tuple[SymbolTable | None, SymbolTable | None] = (None, None),
     ) -> None:
-        """`fst` is a pynini FST or an OpenFst binary, and `generated` names its generated symbols.
+        """Makes a rule from a pynini FST, or from the bytes of an OpenFst binary. Error messages call it `name`.
 
-        With `tags`, `[Pl]` in the input is that symbol. It is on by default for the `inverse`, which reads what the
-        rule writes. `tables` take the place of the FST's own symbol tables.
+        `inverse` runs the rule from its output to its input. `labels` says what the FST's labels stand for, as
+        `apply --labels` does. With `tags`, text such as `[Pl]` in the input is read as one symbol. That is the default
+        for the inverse, since it reads what the rule writes. `generated` gives the names of such symbols by label, and
+        `tables` take the place of the FST's own input and output symbol tables.
         """
         if not isinstance(fst, bytes | memoryview):
             fst, generated = _from_pynini(fst, generated)
@@ -86,7 +89,7 @@ class Rule:
         return Rule, (bytes(self._fst), *self._options)
 
     def apply(self, text: str) -> str | None:
-        """The best output, or None if there is none."""
+        """Returns the best output for a string, or None if there is none."""
         try:
             return self._own.applier.best(text)
         except SearchLimitError as error:
@@ -95,6 +98,7 @@ class Rule:
             return require_null(text, error)
 
     def apply_batch(self, texts: Iterable[str]) -> list[str | None]:
+        """Does what `apply` does for each of the strings."""
         try:
             return map_batch(self._best_of_all, texts)
         except SearchLimitError as error:
@@ -118,7 +122,7 @@ class Rule:
         return [line or applier.best(text) for line, text in zip(lines, texts, strict=True)]
 
     def nbest(self, text: str, n: int) -> list[tuple[str, float]]:
-        """The `n` best distinct outputs, with their costs."""
+        """Returns up to `n` distinct outputs with their costs, best first."""
         try:
             return self._own.applier.outputs(text, checked_count(n))
         except SearchLimitError as error:
@@ -128,7 +132,10 @@ class Rule:
             return []
 
     def apply_lines(self, lines: bytes) -> tuple[bytes, int]:
-        """Each UTF-8 line's best output or an empty line, and how many had none. Releases the GIL."""
+        """Applies the rule to each line of UTF-8 bytes, and releases the GIL while it does so.
+
+        Returns the lines of output, and the number of lines that had no output. Those lines are left empty.
+        """
         applier = self._own.applier
         try:
             return applier.apply_block(lines)

@@ -23,7 +23,7 @@ def joinable_separator(marker: str) -> str:
 
 
 def join(text: str, marker: str = DEFAULT_MARKER) -> str:
-    """Undoes `segment_text`, character for character."""
+    """Takes out the marks that `segment_text` put in, and so returns the original text exactly."""
     try:
         return re.sub(re.escape(joinable_separator(marker)), "", text)  # str.replace is slow on what ends in a space
     except TypeError as error:

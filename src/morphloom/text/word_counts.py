@@ -25,7 +25,10 @@ def count_words(
     threads: int | None = None,
     select: Callable[[Block], Block] | None = None,
 ) -> Counter[str]:
-    """Words keep their letter case and are put in NFC. The result can be given to `load` as `vocab`."""
+    """Counts the words in one file or several. You can give the result to `load` as `vocab`.
+
+    Words keep their letter case and are put in NFC. `select` is how the command picks a column or field.
+    """
     archive = as_language(language).archive
     by_thread: dict[int, TokenCounter] = defaultdict(lambda: TokenCounter(keeps_glued=True))
 

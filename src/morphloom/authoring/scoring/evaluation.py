@@ -18,7 +18,12 @@ class Mistake(NamedTuple):
 
 
 class Score(NamedTuple):
-    """Shares are from 0 to 1. `precision` and `recall` are of boundaries, and None where there are none."""
+    """What `evaluate` found. All shares run from 0 to 1.
+
+    `precision` and `recall` are of the boundaries between parts, and are None if there are none. `by_kind` has the
+    accuracy for each kind of word that the gold file names. Each of the `mistakes` has the `word`, the answer that was
+    `found`, and the `expected` answers.
+    """
 
     task: str
     words: int
@@ -33,6 +38,7 @@ class Score(NamedTuple):
 def evaluate(
     language: Language | PathLike, gold: PathLike, task: str | None = None, *, encoding: str = "utf-8"
 ) -> Score:
+    """Scores a language against a gold file, which lists words with their right answers."""
     return score(as_language(language), read_gold(gold, task, encoding))
 
 

@@ -71,9 +71,11 @@ def tune(
     seed: int = 0,
     encoding: str = "utf-8",
 ) -> Tuning:
-    """Maximises the mean of the files' accuracies, weighted by `importance`.
+    """Fits a pack's numbers to one gold file or several, so that as many words as possible come out right.
 
-    `only` and `fixed` are patterns such as `slots.*.bias`. `seed` chooses the share of words that is `held_back`.
+    It maximises the mean of the files' accuracies, weighted by `importance`. `only` names the numbers that may change
+    and `fixed` those that may not, with patterns such as `slots.*.bias`. The share `held_back` of the words is kept out
+    of the fitting to check the result, and `seed` decides which words those are.
     """
     language = as_language(language)
     only, fixed = ([patterns] if isinstance(patterns, str) else list(patterns) for patterns in (only, fixed))

@@ -49,11 +49,12 @@ def _batches(path: PathLike, encoding: str, pauses: set[int]) -> Iterator[list[s
 
 
 class Reducer:
-    """`classes` names the word classes to reduce, and `model` a spaCy pipeline. The pack has defaults for both."""
+    """Replaces inflected words with a lemma and a pseudo-tag, as the command `reduce` does."""
 
     def __init__(
         self, language: Language | PathLike, classes: Iterable[str] | None = None, model: str | None = None
     ) -> None:
+        """`classes` names the word classes to reduce, and `model` a spaCy pipeline. The pack has defaults for both."""
         language = as_language(language)
         archive = language.archive
         settings = archive.pack.redundancy
@@ -77,11 +78,15 @@ class Reducer:
         return type(self), (self._language, self.classes, self._model)
 
     def reduce(self, sentence: Iterable[Sequence[str]]) -> list[str]:
-        """One string for each `Token`, or row of its fields. A token with no known lemma stays as it is."""
+        """Reduces a tagged sentence, and returns one string for each token.
+
+        A token is a row of its form, tag, lemma and features, of which the later ones may be left out. A token with no
+        known lemma stays as it is.
+        """
         return [self._reduce(Token(*token)) for token in sentence]
 
     def reduce_lines(self, lines: Iterable[str], tokenized: bool = True) -> Iterator[str]:
-        """Tags text with spaCy, a sentence a line. The white space of tokenised text is kept."""
+        """Tags and reduces text with one sentence a line, using spaCy. If it is `tokenized`, its spaces are kept."""
         if isinstance(lines, str):
             raise TypeError("reduce_lines takes a list of lines, not one string.")
         remaining = iter(lines) if tokenized else map(self._language.tokenizer.rewrite, lines)
@@ -91,7 +96,10 @@ class Reducer:
     def reduce_file(
         self, path: PathLike, encoding: str = "utf-8", format: str | None = None, tokenized: bool = False
     ) -> Iterator[str]:
-        """One line for each sentence. Without a `format`, the file's first lines tell it."""
+        """Reduces a file of plain or tagged text, and yields one line for each sentence.
+
+        If you give no `format`, it is recognised from the file's first lines.
+        """
         if format not in (None, *FORMATS):
             raise UsageError(f"there is no format {format}. {suggest(str(format), FORMATS)}")
         pauses: set[int] = set()  # the line at which the input has last paused or ended
