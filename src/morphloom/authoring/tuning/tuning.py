@@ -42,8 +42,9 @@ class FileReport(NamedTuple):
 
 
 class Tuning(NamedTuple):
-    """`settings` holds each tuned task's numbers by dotted name, and `changed` those that the search moved.
+    """What `tune` found. `reports` has each gold file's accuracy before and after.
 
+    `settings` holds the numbers of each tuned task by their dotted names, and `changed` holds only those that moved.
     A task in `rejected` keeps its numbers, because the fitted ones did worse on the words that were held back.
     """
 
