@@ -50,7 +50,7 @@ def test_naming_once_gives_the_same_paths_in_no_more_states(tmp_path, rule):
     encoder = pynini.EncodeMapper(encode_labels=True, encode_weights=True)
     once, pair = (pynini.Fst.read_from_string(fsts[way]).encode(encoder) for way in ("once", "pair"))
     assert once.num_states() <= pair.num_states()
-    assert pynini.equivalent(once, pair)
+    assert pynini.equivalent(pynini.determinize(once), pair)
 
 
 def test_slots_that_share_their_states_keep_their_vocabularies(tmp_path):
