@@ -36,7 +36,8 @@ ENDINGS = ("e", "em", "en", "er", "es", "n", "s", "st", "t")
 TYPED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 AT_STAKE = re.compile(r"[äöü]|[aou]e|([flmnprt])\1")
 TRIPLE = re.compile(r"([flmnprt])\1\1(?=[aeiouyäöü])")
-BEFORE_TRIPLE = re.compile(r"([flmnprt])\1$")
+BEFORE_TRIPLE = re.compile(r"..([flmnprt])\1$")  # shorter parts are found in names by chance
+WAS_SHARP_S = re.compile("ss$|(?<=^ro)ss(?![aeiouäöü])")  # where the grammar suspects a name
 AFTER_TRIPLE = re.compile("[flmnprt][aeiouyäöü]..")
 
 RARE = 3  # the count, per billion words, of a form that wordfreq lacks
@@ -276,7 +277,9 @@ def list_unrestored(tables, sources):
     # With a capital, a word has to outweigh a name as well.
     pairs = [(without_triples(word.translate(TYPED)).capitalize(), word) for word in restorable]
     pairs += [
-        (word[:-2].capitalize() + "ß", word) for word in restorable if word in sources.lemmas and word.endswith("ss")
+        (old.capitalize(), word)
+        for word in restorable
+        if word in sources.lemmas and (old := WAS_SHARP_S.sub("ß", word)) != word
     ]
     respelt = respell(tables, [old for old, _ in pairs])
     for old, word in pairs:
@@ -287,7 +290,11 @@ def list_unrestored(tables, sources):
 def list_changed(tables, sources):
     german = sources.words | sources.people | sources.english | lowered(sources.frequencies)
     words = sorted(german | {*sources.in_english, *sources.elsewhere})
-    respelt = respell(tables, words)
+    capitalized = [word.capitalize() for word in sources.english if word.endswith(("tip", "tips"))]
+    respelt = respell(tables, words + capitalized)
+    for word in capitalized:  # only with a capital is Tip respelt: Fingertips
+        if respelt.pop(word) != word and word not in ("Tip", "Tips"):
+            tables.names.add(word.lower())
     for word, new in respelt.items():
         if new == word:
             continue

@@ -36,6 +36,11 @@ def de():
         ("400tonner", "400-Tonner"),
         ("5tägig", "5-tägig"),
         ("plazieren", "platzieren"),
+        ("Roßhaar", "Rosshaar"),
+        ("Neuanschluß", "Neuanschluss"),
+        ("Urlaubs-Tips", "Urlaubs-Tipps"),
+        ("Wohnungsplaetzli", "Wohnungsplätzli"),
+        ("ueberzwerchig", "überzwerchig"),
     ],
 )
 def test_old_spellings_are_converted_once(de, old, new):
@@ -58,6 +63,7 @@ def test_valid_words_and_names_stay(de, preset):
         "He sued, guessing. telephone cinema-goers; Baer Koenig Kuehne Stengel Rauh; flottante",
         "The paedophile, the foetus and the haemoglobin; il saluera la troupe",
         "Frau Moellemann, Herr Huebner und das Max-Koehler-Haus in Schoenberg, KOENIG",
+        "Nußrode, Roßbein, Altroß, Fingertips, Gaertnerweg, Gefängniß, Stoeckwinsky",
         "Brennero, Kammenos, Stoffetto und die Stellebenen",
         "Die Strasse ist gross, und die Grösse der Poetenstrasse ist mässig.",
     ],
@@ -66,6 +72,17 @@ def test_names_foreign_words_and_swiss_text_stay(de, text):
     assert de.normalize_text(text) == text
     words = re.findall(r"\w+", text)
     assert de.normalize_batch(words) == words
+
+
+@pytest.mark.parametrize(("preset", "most_states"), [("default", 3300), ("paper", 4500)])
+def test_the_rule_is_small_enough_to_search_quickly(de, preset, most_states):
+    assert de.with_preset(preset).analyzer("normalize").model.has_futures
+    rule = "REFORM" if preset == "default" else "REFORM_UNIFIED"
+    assert morphloom.info("de")["rules"][rule]["states"] <= most_states
+
+
+def test_tips_before_a_hyphen_is_a_name(de):
+    assert de.normalize_text("Tips zum Tips-Cup") == "Tipps zum Tips-Cup"
 
 
 def test_a_real_umlaut_keeps_the_names_of_its_own_line(de):
