@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -27,6 +28,25 @@ TOY_FILES = {
     "variants.tsv": "ß\tss\n[0x00AD]\n",
     "words.tsv": "Haus\t900\nBoot\t500\nTür\t400\nRat\t300\nStraße\t200\nCafé\t100\nBoote\tBoot\t50\n",
 }
+
+
+def fail_if_skipped(report):
+    """CI installs every peer program and library, so a skip there means that a check has been lost."""
+    if os.environ.get("MORPHLOOM_REQUIRE_PEERS") and report.skipped and not hasattr(report, "wasxfail"):
+        path, line, reason = report.longrepr
+        report.outcome = "failed"
+        report.longrepr = f"{path}:{line}: {reason}\nNo test may be skipped while MORPHLOOM_REQUIRE_PEERS is set."
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return fail_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return fail_if_skipped((yield))
 
 
 def write_files(folder, files):
