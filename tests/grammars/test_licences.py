@@ -89,10 +89,10 @@ def test_the_root_notice_credits_wordfreq_and_names_each_licence():
 def refusal(script, argument, folder):
     """Runs a copy, so that a script that fails to refuse cannot write over the real tables."""
     for name in (script, "attribution.py"):
-        (folder / "scripts").mkdir(exist_ok=True)
-        (folder / "scripts" / name).write_bytes((ROOT / "scripts" / name).read_bytes())
+        (folder / "scripts/lexicons").mkdir(parents=True, exist_ok=True)
+        (folder / "scripts/lexicons" / name).write_bytes((ROOT / "scripts/lexicons" / name).read_bytes())
     search_path = os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
-    command = [sys.executable, folder / "scripts" / script, argument]
+    command = [sys.executable, folder / "scripts/lexicons" / script, argument]
     done = subprocess.run(command, env=os.environ | {"PYTHONPATH": search_path}, capture_output=True, text=True)
     assert done.returncode == 1 and "Traceback" not in done.stderr, done.stderr
     return done.stderr
@@ -101,12 +101,12 @@ def refusal(script, argument, folder):
 def test_the_hindi_lexicon_refuses_another_simplemma(tmp_path):
     (tmp_path / "simplemma-2.0.0.dist-info").mkdir()
     (tmp_path / "simplemma-2.0.0.dist-info/METADATA").write_text("Name: simplemma\nVersion: 2.0.0\n")
-    assert "needs simplemma 1.2.0, but found 2.0.0" in refusal("indic_lexicon.py", "hi", tmp_path)
+    assert "needs simplemma 1.2.0, but found 2.0.0" in refusal("indic.py", "hi", tmp_path)
 
 
 def test_the_malayic_lexicon_refuses_another_dictionary(tmp_path):
     (tmp_path / "id_ID.dic").write_text("1\nbuku\n")
-    assert "not that of hunspell-id 2.0" in refusal("malayic_lexicon.py", tmp_path / "id_ID", tmp_path)
+    assert "not that of hunspell-id 2.0" in refusal("malayic.py", tmp_path / "id_ID", tmp_path)
 
 
 @pytest.mark.parametrize(

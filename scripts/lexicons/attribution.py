@@ -24,7 +24,7 @@ WORDFREQ = Source(
 def header(contents: str, script: str, *sources: Source) -> str:
     licences = sorted({source.licence for source in sources})
     paragraphs = [
-        f"{contents} Made by scripts/{script}.",
+        f"{contents} Made by scripts/lexicons/{script}.",
         *(f"Adapted from {source.credit}." for source in sources),
         "The pack's NOTICE has the full credits. Keep them, and these lines, with any copy.",
         f"SPDX-License-Identifier: {' AND '.join(licences)}",

@@ -3,7 +3,7 @@
 apt-get install hunspell
 apt-get download hunspell-id=1:7.5.0-1  # Debian 12
 dpkg -x hunspell-id_*.deb unpacked
-python scripts/malayic_lexicon.py unpacked/usr/share/hunspell/id_ID
+python scripts/lexicons/malayic.py unpacked/usr/share/hunspell/id_ID
 
 The grammar itself says which roots a word could have, so run this again after a change to the affixes.
 """
@@ -22,7 +22,7 @@ from attribution import LESSER_GPL, WORDFREQ, Source, header
 import morphloom
 from morphloom.packs.lexicons import read_table
 
-GRAMMARS = Path(__file__).parent.parent / "grammars"
+GRAMMARS = Path(__file__).parents[2] / "grammars"
 SHARED = GRAMMARS / "malayic"
 HUNSPELL = Source("hunspell-id 2.0, by Benitius Brevoort and the hunspell-id authors", LESSER_GPL)
 DICTIONARY_SHA256 = "1a1ab6f423bec47fa30d485dfde92039177aa6f9a6b123badb695d634064cc5e"
@@ -46,7 +46,7 @@ FREE_ROOTS = {"slots.root.scale": 0, "slots.root.unlisted.cost": 0, "slots.root.
 
 
 def write(path, contents, rows, *sources):
-    path.write_text(header(contents, "malayic_lexicon.py", *sources) + "".join(f"{row}\n" for row in sorted(rows)))
+    path.write_text(header(contents, "malayic.py", *sources) + "".join(f"{row}\n" for row in sorted(rows)))
 
 
 def listed_in(path):

@@ -3,7 +3,7 @@
 import tomllib
 from pathlib import Path
 
-PACK = Path(__file__).parents[2] / "grammars/de"
+PACK = Path(__file__).parents[3] / "grammars/de"
 _FACTS = tomllib.loads((PACK / "word_formation.toml").read_text(encoding="utf-8"))
 
 

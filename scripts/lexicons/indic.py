@@ -1,7 +1,7 @@
 """Learns grammars/LANG/lexicon from wordfreq, a dictionary and the pack's own grammar.
 
 pip install --no-deps simplemma==1.2.0  # for Hindi
-python scripts/indic_lexicon.py hi
+python scripts/lexicons/indic.py hi
 
 wordfreq lists inflected forms among the rest. The pack's `candidates` preset gives every reading of each word, and an
 entry is kept if its paradigm is attested or the dictionary speaks for it.
@@ -24,7 +24,7 @@ from attribution import SHARE_ALIKE, WORDFREQ, Source, header
 import morphloom
 from morphloom.packs.lexicons import read_table
 
-GRAMMARS = Path(__file__).parent.parent / "grammars"
+GRAMMARS = Path(__file__).parents[2] / "grammars"
 BILLION = 1e9
 SIMPLEMMA_VERSION = "1.2.0"
 SIMPLEMMA = Source(f"Wiktionary and UniMorph, by way of Adrien Barbaresi's simplemma {SIMPLEMMA_VERSION}", SHARE_ALIKE)
@@ -302,7 +302,7 @@ class Paradigms:
 
 def write(path, sizes, sources):
     rows = [f"{root}\t{max(1, round(float(f'{size:.2g}')))}\n" for root, size in sorted(sizes.items())]
-    title = header("Counts per billion words.", "indic_lexicon.py", *sources)
+    title = header("Counts per billion words.", "indic.py", *sources)
     path.write_text(title + "".join(rows), encoding="utf-8")
 
 
