@@ -5,6 +5,7 @@ import sys
 import pytest
 
 import morphloom
+from morphloom.translation.prepare import prepare
 
 TOY_GRAMMAR = """
 letter = "a" | "b" | "c" | "h" | "o" | "s" | "t" | "u" | "ü".utf8 | "r" | "[other]";
@@ -91,3 +92,26 @@ def run():
         return done
 
     return run
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def prepared(here, toy_far):
+    """Takes each file's text by its option, and gives the lines of the files that were written."""
+
+    def prepared(steps='"tokenize"', language=toy_far, **options):
+        for name in ("train", "target", "dev", "test", "test_target", "monolingual"):
+            if name in options:
+                (here / name).write_bytes(options[name].encode())
+                options[name] = here / name
+        (here / "recipe.toml").write_text(f"steps = [{steps}]", encoding="utf-8")
+        figures = prepare(language, here / "out", **{"recipe": "recipe.toml"} | options)
+        texts = [*(here / "out").glob("*.src"), *(here / "out").glob("*.tgt")]
+        return {path.name: path.read_bytes().decode().split("\n")[:-1] for path in texts} | {"figures": figures}
+
+    return prepared

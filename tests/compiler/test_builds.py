@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pynini
@@ -177,13 +178,20 @@ def resident_pages(process):
         return 0
 
 
-@pytest.mark.skipif(not os.path.exists(f"/proc/self/task/{os.getpid()}/children"), reason="/proc lists no children")
+def child_of(parent):
+    for status in Path("/proc").glob("[0-9]*/status"):
+        with suppress(OSError):  # the process has ended
+            if f"\nPPid:\t{parent}\n" in status.read_text():
+                return status.parent.name
+
+
+@pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="needs /proc")
 @pytest.mark.parametrize(("sign", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
 def test_an_interrupted_build_leaves_nothing_behind(project, sign, status):
     command = [sys.executable, "-m", "morphloom", "compile", "boom.grm", "--threads=1", "--max-megabytes=100000"]
     restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731  # a background job ignores it
     with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=restore) as build:
-        worker = wait_for(Path(f"/proc/{build.pid}/task/{build.pid}/children").read_text).strip()
+        worker = wait_for(lambda: child_of(build.pid))
         wait_for(lambda: resident_pages(worker) > 25_000)  # it is deep inside OpenFst
         build.send_signal(sign)
         assert (build.wait(30), build.stderr.read()) == (status, b"")
