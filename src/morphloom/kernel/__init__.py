@@ -1,4 +1,4 @@
-"""The search, in Cython's pure-Python mode. docs/architecture.md explains it; __init__.pyi gives the types."""
+"""The search, in Cython's pure-Python mode. docs/kernel.md explains it; __init__.pyi gives the types."""
 
 from importlib import import_module
 
@@ -12,7 +12,6 @@ _MODULES = {
     "text.chunks": ["Cache"],
     "text.counter": ["TokenCounter"],
     "words.folding": ["CHARACTER_FLAGS", "Folding"],
-    "output.formatting": ["has_controls", "tidy_spaces"],
     "text.fronting": ["Fronter"],
     "tables.graph": ["Graph"],
     "output.lattice_writer": ["LatticeWriter"],
@@ -23,6 +22,7 @@ _MODULES = {
     "search.reader": ["Reader"],
     "building.rule_builder": ["SPECIAL_INPUTS", "build_rule"],
     "text.scanner": ["PIECE_SEPARATOR", "Scanner"],
+    "text.spacing": ["has_controls", "tidy_spaces"],
     "tables.trie": ["Trie"],
     "building.trie_builder": ["MAX_TRIE_MEMBERS", "build_trie"],
     "words.finding": ["verbatim_spans", "word_spans"],

@@ -6,7 +6,14 @@ from cython.cimports.cpython.unicode import PyUnicode_2BYTE_KIND, PyUnicode_Deco
 from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.morphloom.kernel.base.platform import MADV_HUGEPAGE, madvise
-from cython.cimports.morphloom.kernel.base.types import HEADER_BYTES, Bytes, u8, u32
+from cython.cimports.morphloom.kernel.base.types import (
+    HEADER_BYTES,
+    MAX_CODE_BYTES,
+    MAX_WIDE_CHARACTERS,
+    Bytes,
+    u8,
+    u32,
+)
 from cython.cimports.posix.stdlib import posix_memalign
 
 HUGE_PAGE = cython.declare(cython.size_t, 1 << 21)
@@ -16,7 +23,7 @@ class Buffer:
     """Bytes that grow. Growing moves them, so keep offsets across calls, not pointers."""
 
     def __cinit__(self) -> None:
-        self.reserve(256)
+        self.reserve(256)  # so that `data` is never NULL
 
     def __dealloc__(self) -> None:
         free(self.data)
@@ -68,8 +75,8 @@ class Buffer:
         return 0
 
     def append_code(self, code: u32) -> cython.int:
-        if self.size + 4 > self.capacity:
-            self.reserve(4)
+        if self.size + MAX_CODE_BYTES > self.capacity:
+            self.reserve(MAX_CODE_BYTES)
         self.size += write_code(code, self.data + self.size)
         return 0
 
@@ -78,10 +85,16 @@ class Buffer:
 
     def to_text(self, start: cython.size_t, end: cython.size_t) -> str:
         # Python's decoder starts narrow and must widen and shrink, which a word in an Asian script can be spared.
-        codes = cython.declare(cython.ushort[64])
+        codes = cython.declare(cython.ushort[MAX_WIDE_CHARACTERS])
         count: cython.size_t = 0
         at = self.data + start
-        while count < 64 and at + 3 <= self.data + end and at[0] >> 4 == 0xE and at[1] >> 6 == at[2] >> 6 == 2:
+        # While the characters have three bytes: 1110xxxx 10xxxxxx 10xxxxxx.
+        while (
+            count < MAX_WIDE_CHARACTERS
+            and at + 3 <= self.data + end
+            and at[0] >> 4 == 0xE
+            and at[1] >> 6 == at[2] >> 6 == 2
+        ):
             codes[count] = at[0] << 12 | (at[1] & 0x3F) << 6 | at[2] & 0x3F
             if codes[count] >> 11 in (0, 0x1B):  # overlong, or a surrogate
                 break
@@ -129,9 +142,9 @@ def count_newlines(text: bytes) -> int:
     count: cython.size_t = 0
     start: cython.size_t
     with cython.nogil:
-        for start in range(0, size, 240):
+        for start in range(0, size, 240):  # whole vectors, and few enough for one byte to count
             some: u8 = 0  # a narrow sum fills a vector with more of them
             for index in range(start, min(start + 240, size)):
-                some += data[index] == 10
+                some += data[index] == ord("\n")
             count += some
     return count

@@ -2,7 +2,7 @@
 
 from morphloom.kernel.base.types cimport u32, u64
 
-cdef extern from * nogil:
+cdef extern from * nogil:  # built into gcc and clang
     int lowest_bit "__builtin_ctzll" (u64 bits)
     void prefetch "__builtin_prefetch" (const void* address)
     u64 atomic_load "__atomic_load_n" (u64* place, int order)
@@ -10,7 +10,7 @@ cdef extern from * nogil:
     bint atomic_swap_if "__sync_bool_compare_and_swap" (u64* place, u64 expected, u64 value)
     int ACQUIRE "__ATOMIC_ACQUIRE"
 
-cdef extern from * nogil:
+cdef extern from * nogil:  # where there are no huge pages, the advice does nothing
     """
     #include <sys/mman.h>
     #ifndef MADV_HUGEPAGE
@@ -20,7 +20,7 @@ cdef extern from * nogil:
     int madvise(void* address, size_t size, int advice)
     int MADV_HUGEPAGE
 
-cdef extern from "Python.h" nogil:
+cdef extern from "Python.h" nogil:  # lookups in constant tables, which need no GIL
     u32 to_upper "Py_UNICODE_TOUPPER" (u32 code)
     u32 to_lower "Py_UNICODE_TOLOWER" (u32 code)
     bint is_alphanumeric "Py_UNICODE_ISALNUM" (u32 code)

@@ -13,7 +13,14 @@ from cython.cimports.morphloom.kernel.base.buffer import Buffer
 from cython.cimports.morphloom.kernel.base.platform import lowest_bit
 from cython.cimports.morphloom.kernel.base.types import Bytes, u8, u32, u64
 from cython.cimports.morphloom.kernel.tables.graph import Graph
-from cython.cimports.morphloom.kernel.tables.rule import EPSILON
+from cython.cimports.morphloom.kernel.tables.rule import (
+    CAN_FINISH,
+    CAN_FINISH_BY_EPSILON,
+    EPSILON,
+    MAX_FUTURES,
+    STATES_PER_BYTE,
+    future_bytes,
+)
 
 Incoming = cython.struct(source=u32, label=u32, previous=u32)
 
@@ -30,6 +37,14 @@ def build_futures(graph: Graph, side: int, labels: dict, label_count: int) -> tu
     return FutureBuilder(graph, side, labels).table(label_count)
 
 
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def in_place(bits: u32, state: u32) -> u32:
+    """A state's two bits, where they lie in their byte."""
+    return bits << state % STATES_PER_BYTE * 2
+
+
 @cython.final
 @cython.cclass
 class FutureBuilder:
@@ -41,11 +56,11 @@ class FutureBuilder:
     work: u64
 
     def __init__(self, graph: Graph, side: cython.int, labels: dict) -> None:
-        self.graph, self.size = graph, (graph.state_count + 31) // 32 * 8
+        self.graph, self.size = graph, future_bytes(graph.state_count)
         self.storage, self.heads, self.stack = Buffer(), Buffer(), Buffer()
-        self.stack.reserve(4 * graph.state_count)
+        self.stack.reserve(cython.sizeof(u32) * graph.state_count)
         # Two chains of incoming arcs a state: those that read, and those that do not.
-        heads = cython.cast(cython.pointer[u32], self.heads.refill(8 * graph.state_count, 0))
+        heads = cython.cast(cython.pointer[u32], self.heads.refill(2 * cython.sizeof(u32) * graph.state_count, 0))
         self.storage.refill(cython.sizeof(Incoming), 0)
         for source in range(graph.state_count):
             for index in range(graph.states[source].arc_count):
@@ -60,7 +75,7 @@ class FutureBuilder:
     def members(self, future: Bytes) -> u32:
         """Puts the states that can read the ending on the stack, and returns their number."""
         stack = cython.cast(cython.pointer[u32], self.stack.data)
-        even: u64 = 0x5555555555555555
+        even: u64 = 0x5555555555555555  # each state's CAN_FINISH
         count: u32 = 0
         for word in range(self.size // 8):
             bits: u64 = cython.cast(cython.pointer[u64], future)[word] & even
@@ -80,10 +95,12 @@ class FutureBuilder:
             at: u32 = cython.cast(cython.pointer[u32], self.heads.data)[2 * stack[depth] + 1]
             while at:
                 incoming = cython.cast(cython.pointer[Incoming], self.storage.data) + at
-                if not future[incoming.source // 4] >> incoming.source % 4 * 2 & 1:
+                if not future[incoming.source // STATES_PER_BYTE] & in_place(CAN_FINISH, incoming.source):
                     stack[depth] = incoming.source
                     depth += 1
-                future[incoming.source // 4] |= 3 << incoming.source % 4 * 2
+                future[incoming.source // STATES_PER_BYTE] |= in_place(
+                    CAN_FINISH | CAN_FINISH_BY_EPSILON, incoming.source
+                )
                 at = incoming.previous
                 self.work += 1
         return future[: self.size]
@@ -94,7 +111,7 @@ class FutureBuilder:
         scratch = Buffer()
         earlier = cython.cast(cython.pointer[u8], scratch.refill(self.size, 0))
         for state in range(self.graph.state_count):
-            earlier[state // 4] |= (self.graph.states[state].final_weight < INFINITY) << state % 4 * 2
+            earlier[state // STATES_PER_BYTE] |= in_place(self.graph.states[state].final_weight < INFINITY, state)
         futures: list = [self.closed(earlier)]
         numbers: dict = {futures[0]: 0}
         by_seed: dict = {}
@@ -108,7 +125,9 @@ class FutureBuilder:
                 at: u32 = cython.cast(cython.pointer[u32], self.heads.data)[2 * target]
                 while at:
                     incoming = cython.cast(cython.pointer[Incoming], self.storage.data) + at
-                    earlier[incoming.label * self.size + incoming.source // 4] |= 1 << incoming.source % 4 * 2
+                    earlier[incoming.label * self.size + incoming.source // STATES_PER_BYTE] |= in_place(
+                        CAN_FINISH, incoming.source
+                    )
                     at = incoming.previous
                     self.work += 1
             for label in range(label_count):
@@ -118,7 +137,7 @@ class FutureBuilder:
                     by_seed[seed] = numbers.setdefault(found, len(futures))
                     if by_seed[seed] == len(futures):
                         futures.append(found)
-                    if len(futures) > 0xFFFF:
+                    if len(futures) > MAX_FUTURES:
                         return None
                 steps.append(by_seed[seed])
             if len(futures) * (self.size + 2 * label_count) > MAX_BYTES or self.work > MAX_WORK:

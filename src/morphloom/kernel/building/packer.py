@@ -7,8 +7,8 @@ from cython.cimports.morphloom.kernel.base.platform import lowest_bit
 from cython.cimports.morphloom.kernel.base.types import Bytes, i64, u32, u64
 
 MAX_CELLS = cython.declare(i64, 1 << 27)
-STRIDE = cython.declare(i64, 56)  # rows tried at once
-MAX_STRIDES = cython.declare(i64, 64)
+STRIDE = cython.declare(i64, 56)  # rows tried at once: the bits of an unaligned 64-bit load that are sure to be whole
+MAX_STRIDES = cython.declare(i64, 64)  # before a row is put at the end
 
 
 def bits_from(bitmap: Bytes, first: i64) -> u64:
@@ -28,6 +28,7 @@ class Packer:
         """Returns a row with room for `labels`, which ascend."""
         lowest: i64 = labels[0]
         highest: i64 = labels[count - 1]
+        # The bitmaps grow by a page or more, and keep 32 spare bytes for the loads of a last stride.
         if (self.size + highest) // 8 + 32 > cython.cast(i64, self.taken.size):
             needed: i64 = highest // 8 + 4096
             memset(self.taken.extend(needed), 0, needed)

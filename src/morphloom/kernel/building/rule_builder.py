@@ -7,7 +7,12 @@ from cython.cimports.morphloom.kernel.base.buffer import Buffer
 from cython.cimports.morphloom.kernel.base.platform import prefetch
 from cython.cimports.morphloom.kernel.base.types import COST_UNITS, HEADER_BYTES, Bytes, i64, u8, u16, u32
 from cython.cimports.morphloom.kernel.building.packer import Packer
-from cython.cimports.morphloom.kernel.search.model import label_bit
+from cython.cimports.morphloom.kernel.building.records import (
+    INPUT_FLAGS_SHIFT,
+    INPUT_LABEL,
+    PREFETCHED_ARCS,
+    PREFETCHED_STATES,
+)
 from cython.cimports.morphloom.kernel.tables.graph import Graph
 from cython.cimports.morphloom.kernel.tables.rule import (
     COPIES,
@@ -33,6 +38,10 @@ from cython.cimports.morphloom.kernel.tables.rule import (
     WANTS_NOTHING,
     Arc,
     RuleHeader,
+    ahead_of,
+    future_bytes,
+    label_bit,
+    symbols_needed,
 )
 
 from morphloom.kernel.building.futures import build_futures
@@ -42,16 +51,19 @@ Facts = cython.struct(row=u32, ahead=u32, wants=u32, finished=u32, seen=u8, star
 Visit = cython.struct(state=u32, next_arc=u32)
 
 MAX_COST = cython.declare(cython.double, 1e11)
-MAX_CHARACTERS = 63_000
+MAX_CHARACTERS = 63_000  # labels have 16 bits, and one in 32 is skipped
 NEEDS_PASSES = cython.declare(u32, 2)
 MAX_TURNS = cython.declare(u32, 32)
-# Input symbols that are not characters, as label + (flags << 16).
+ANY_LABEL = cython.declare(u32, 0xFFFFFFFF)  # as an `ahead`
+MAX_INSERTION_SORT = cython.declare(i64, 64)
+VACANT_STRETCH = cython.declare(i64, 256)  # cells that are blanked beyond those in use
+# An input holds a label in its low half and the arc's flags in its high half. These are not characters.
 SPECIAL_INPUTS = {
     "other": OTHER,
-    "boundary": CUT << 16,
-    "lower": LOWER << 16,
-    "title": TITLE << 16,
-    "upper": UPPER << 16,
+    "boundary": CUT << INPUT_FLAGS_SHIFT,
+    "lower": LOWER << INPUT_FLAGS_SHIFT,
+    "title": TITLE << INPUT_FLAGS_SHIFT,
+    "upper": UPPER << INPUT_FLAGS_SHIFT,
 }
 
 
@@ -113,10 +125,12 @@ class RuleBuilder:
     ) -> None:
         self.graph, self.side, self.has_slots = graph, input_side, bool(opening)
         self.buffers, self.label_of, self.stack, self.row = [], Buffer(), Buffer(), Buffer()
-        self.input_of = cython.cast(cython.pointer[u32], self.zeroed(4 * (graph.highest_label + 1)))
-        self.output_of = cython.cast(cython.pointer[u32], self.zeroed(4 * (graph.highest_label + 1)))
-        self.copy_of = cython.cast(cython.pointer[cython.int], self.zeroed(4 * (graph.highest_label + 1)))
-        self.wanted_by = cython.cast(cython.pointer[u32], self.zeroed(4 * (graph.highest_label + 1)))
+        self.input_of = cython.cast(cython.pointer[u32], self.zeroed(cython.sizeof(u32) * (graph.highest_label + 1)))
+        self.output_of = cython.cast(cython.pointer[u32], self.zeroed(cython.sizeof(u32) * (graph.highest_label + 1)))
+        self.copy_of = cython.cast(
+            cython.pointer[cython.int], self.zeroed(cython.sizeof(u32) * (graph.highest_label + 1))
+        )
+        self.wanted_by = cython.cast(cython.pointer[u32], self.zeroed(cython.sizeof(u32) * (graph.highest_label + 1)))
         self.wanted_by[0] = WANTS_NOTHING
         self.opens = cython.cast(cython.pointer[u8], self.zeroed(graph.highest_label + 1))
         self.facts = cython.cast(cython.pointer[Facts], self.zeroed(graph.state_count * cython.sizeof(Facts)))
@@ -125,7 +139,9 @@ class RuleBuilder:
         codes = sorted({code for code in inputs.values() if isinstance(code, int)})
         if len(codes) > MAX_CHARACTERS:
             raise ValueError(f"it reads more than {MAX_CHARACTERS:,} different characters")
-        label_of = cython.cast(cython.pointer[u16], self.label_of.refill(2 * (max(codes, default=0) + 1), 0))
+        label_of = cython.cast(
+            cython.pointer[u16], self.label_of.refill(cython.sizeof(u16) * (max(codes, default=0) + 1), 0)
+        )
         free_label: u32 = FIRST_CHARACTER
         for code in codes:
             free_label += label_bit(free_label) == label_bit(END)  # END keeps its bit to itself
@@ -188,7 +204,7 @@ class RuleBuilder:
                 if not target.finished:
                     self.cycle_count += not target.starts_cycle
                     target.starts_cycle = True
-                facts.ahead |= target.ahead if target.finished else 0xFFFFFFFF
+                facts.ahead |= target.ahead if target.finished else ANY_LABEL
                 facts.wants |= self.wanted_by[arc.labels[1 - self.side]]
                 facts.opens_slot |= target.opens_slot or self.opens[arc.labels[1 - self.side]]
                 visit.next_arc += 1
@@ -205,7 +221,7 @@ class RuleBuilder:
                     least: u32 = FAR
                     for index in range(states[source].arc_count):
                         arc = states[source].arcs + index
-                        least = min(least, needs[arc.target] + (input_of[arc.labels[side]] & 0xFFFF != EPSILON))
+                        least = min(least, needs[arc.target] + (input_of[arc.labels[side]] & INPUT_LABEL != EPSILON))
                     needs[source] = least
         return 0
 
@@ -218,7 +234,7 @@ class RuleBuilder:
         arcs, side = cython.cast(cython.pointer[Arc], self.row.data), self.side
         count: i64 = 0
         if state.final_weight < INFINITY:
-            arcs[0] = Arc(END, 0, 0, source, 0xFFFFFFFF, 0, whole_units(state.final_weight))
+            arcs[0] = Arc(END, 0, 0, source, ANY_LABEL, 0, whole_units(state.final_weight))
             count = 1
         for index in range(state.arc_count):
             arc = state.arcs + index
@@ -227,7 +243,7 @@ class RuleBuilder:
                 continue
             read, written = arc.labels[side], arc.labels[1 - side]
             label: u16 = self.input_of[read]
-            flags: u32 = self.input_of[read] >> 16 | self.needs[arc.target] << NEEDS_SHIFT
+            flags: u32 = self.input_of[read] >> INPUT_FLAGS_SHIFT | self.needs[arc.target] << NEEDS_SHIFT
             flags |= HAS_EPSILON * (target.wants != 0)
             if label != EPSILON:
                 flags |= READS | COPIES * (self.copy_of[read] == written)
@@ -238,7 +254,7 @@ class RuleBuilder:
             output = target.wants if flags & COPIES else self.output_of[written]
             arcs[count] = Arc(label, flags, output, arc.target, target.ahead, 0, whole_units(arc.weight))
             count += 1
-        if count > 64:
+        if count > MAX_INSERTION_SORT:
             qsort(arcs, count, cython.sizeof(Arc), by_label)
         for place in range(1, count):  # most rows are short and nearly in order
             moving: i64 = place
@@ -250,7 +266,7 @@ class RuleBuilder:
     def table(self, reads_bytes: bool) -> Buffer:
         self.look_ahead()
         self.measure_needs()
-        labels_read = {label: self.input_of[label] & 0xFFFF for label in self.graph.labels(self.side)}
+        labels_read = {label: self.input_of[label] & INPUT_LABEL for label in self.graph.labels(self.side)}
         row_width = max(OTHER, max(labels_read.values(), default=0)) + 1
         futures = build_futures(self.graph, self.side, labels_read, row_width) if self.has_slots else None
         future_count, future_table = futures or (0, b"")
@@ -260,10 +276,10 @@ class RuleBuilder:
         table.reserve((self.graph.arc_count * 3 // 2 + self.graph.state_count) * cython.sizeof(Arc))
         vacant = Arc(VACANT, 0, 0, 0, 0, 0, 0)
         table.append(cython.address(vacant), cython.sizeof(Arc))
-        labels = cython.cast(cython.pointer[u32], self.zeroed(4 * VACANT))
-        filled: i64 = 1
+        labels = cython.cast(cython.pointer[u32], self.zeroed(cython.sizeof(u32) * VACANT))
+        blanked: i64 = 1
         for source in range(self.graph.state_count):
-            soon = self.graph.states + min(source + 8, self.graph.state_count - 1)
+            soon = self.graph.states + min(source + PREFETCHED_STATES, self.graph.state_count - 1)
             for index in range(soon.arc_count):
                 prefetch(self.facts + soon.arcs[index].target)
             count = self.gather(source)
@@ -277,13 +293,13 @@ class RuleBuilder:
                 continue
             row: u32 = packer.place(labels, label_count)
             self.facts[source].row = row
-            if filled < packer.size:  # a stretch at a time
+            if blanked < packer.size:  # a stretch at a time
                 fresh = cython.cast(
-                    cython.pointer[Arc], table.extend((packer.size + 256 - filled) * cython.sizeof(Arc))
+                    cython.pointer[Arc], table.extend((packer.size + VACANT_STRETCH - blanked) * cython.sizeof(Arc))
                 )
-                for index in range(packer.size + 256 - filled):
+                for index in range(packer.size + VACANT_STRETCH - blanked):
                     fresh[index] = vacant
-                filled = packer.size + 256
+                blanked = packer.size + VACANT_STRETCH
             cells = cython.cast(cython.pointer[Arc], table.data + HEADER_BYTES)
             detour: u32 = FAR
             previous: u32 = VACANT
@@ -294,7 +310,7 @@ class RuleBuilder:
                 if index + 1 < count and arcs[index + 1].label == arc.label:
                     arc.more = spare.size // cython.sizeof(Arc) + (1 if is_first else 2)
                 if arc.label == EPSILON or not is_first:
-                    detour = min(detour, (arc.flags >> NEEDS_SHIFT & FAR) + (arc.label != EPSILON))
+                    detour = min(detour, symbols_needed(arc) + (arc.label != EPSILON))
                 if is_first:
                     arc.flags |= PLAIN if arc.flags & COPIES and not arc.more and arc.cost == 0 else 0
                     cells[row + arc.label] = arc[0]
@@ -308,10 +324,10 @@ class RuleBuilder:
         cells = cython.cast(cython.pointer[Arc], table.data + HEADER_BYTES)
         has_negative_cost: cython.bint = False
         for index in range(arc_count):
-            prefetch(self.facts + cells[min(index + 16, arc_count - 1)].target)
+            prefetch(self.facts + cells[min(index + PREFETCHED_ARCS, arc_count - 1)].target)
             has_negative_cost |= cells[index].cost < 0
             if cells[index].ahead:
-                cells[index].ahead = 2 * cells[index].target if has_futures else cells[index].ahead
+                cells[index].ahead = ahead_of(cells[index].target) if has_futures else cells[index].ahead
                 cells[index].flags |= self.facts[cells[index].target].detour << DETOUR_SHIFT
                 cells[index].target = self.facts[cells[index].target].row
             if cells[index].more:
@@ -321,11 +337,11 @@ class RuleBuilder:
             arc_count,
             self.label_of.size // 2,
             start,
-            2 * max(self.graph.start, 0),
+            ahead_of(max(self.graph.start, 0)),
             min(self.cycle_count, MAX_TURNS),
             reads_bytes,
             future_count,
-            (self.graph.state_count + 31) // 32 * 8,
+            future_bytes(self.graph.state_count),
             row_width,
             has_negative_cost,
         )

@@ -4,8 +4,9 @@ import cython
 from cython.cimports.libc.math import INFINITY, exp, log
 from cython.cimports.libc.string import memcmp
 from cython.cimports.morphloom.kernel.base.buffer import Buffer
-from cython.cimports.morphloom.kernel.base.types import Bytes, u32
+from cython.cimports.morphloom.kernel.base.types import ASCII_END, Bytes, u32
 from cython.cimports.morphloom.kernel.output.formatting import write_decimal, write_literal, write_number
+from cython.cimports.morphloom.kernel.output.records import MAX_LATTICE_PATHS, MAX_SPLITS
 from cython.cimports.morphloom.kernel.output.writers import Writer
 from cython.cimports.morphloom.kernel.search.analyses import Analyses
 from cython.cimports.morphloom.kernel.search.model import Model
@@ -17,7 +18,6 @@ from cython.cimports.morphloom.kernel.words.records import Extent
 Path = cython.struct(start=u32, end=u32, inner_nodes=u32, cost=cython.double)
 
 MAX_DISTANCE = cython.declare(u32, 20)  # Moses refuses an arc that is longer than its max-phrase-length
-MAX_SPLITS = cython.declare(u32, 32)
 MAX_COST_GAP = cython.declare(cython.double, 15)  # keeps every probability above 0 in SCORE_DIGITS
 SCORE_DIGITS = cython.declare(cython.int, 8)
 
@@ -36,11 +36,11 @@ class LatticeWriter(Writer):
     as_lemmas: cython.bint
     logarithms: cython.bint
     texts: list
-    escapes: cython.p_const_char[128]
-    reserved: cython.p_const_char[2]
+    escapes: cython.p_const_char[ASCII_END]
+    reserved: cython.p_const_char[2]  # the word, and what is written for it
     reserved_size: cython.size_t
     spellings: Buffer
-    paths: Path[33]  # the splits, and the token
+    paths: Path[MAX_LATTICE_PATHS]
     path_count: u32
     inner_nodes: u32
 
@@ -60,7 +60,7 @@ class LatticeWriter(Writer):
         self.texts = [reserved.encode(), escapes[reserved].encode()]
         self.reserved[0], self.reserved[1] = cython.cast(bytes, self.texts[0]), cython.cast(bytes, self.texts[1])
         self.reserved_size = len(self.texts[0])
-        for code in range(128):
+        for code in range(ASCII_END):
             if chr(code) in escapes:
                 self.texts.append(escapes[chr(code)].encode())
                 self.escapes[code] = cython.cast(bytes, self.texts[len(self.texts) - 1])
@@ -92,7 +92,7 @@ class LatticeWriter(Writer):
         for index in range(self.path_count):
             self.paths[index].cost = exp(-min(self.paths[index].cost - least, MAX_COST_GAP))
             total += self.paths[index].cost
-        out.append_byte(40)
+        out.append_byte(ord("("))
         node: u32 = 1  # the next inner one
         for index in range(self.path_count):
             path = cython.address(self.paths[index])
@@ -154,7 +154,7 @@ class LatticeWriter(Writer):
                 return False
         inner_nodes: u32 = 0
         for at in range(start, self.spellings.size):
-            inner_nodes += text[at] == 32
+            inner_nodes += text[at] == ord(" ")
         if self.inner_nodes + inner_nodes >= MAX_DISTANCE:
             return False
         self.paths[self.path_count] = Path(start, self.spellings.size, inner_nodes, cost)
@@ -168,7 +168,7 @@ class LatticeWriter(Writer):
     def write_arc(self, path: cython.pointer[Path], share: cython.double, distance: u32, out: Buffer) -> cython.long:
         """Writes the path's first word, and returns where the next begins."""
         text, end = self.spellings.data, path.start
-        while end < path.end and text[end] != 32:
+        while end < path.end and text[end] != ord(" "):
             end += 1
         write_literal(b"('", out)
         plain = path.start
@@ -176,7 +176,7 @@ class LatticeWriter(Writer):
             write_literal(self.reserved[1], out)
             plain = end
         for at in range(plain, end):
-            if text[at] < 128 and self.escapes[text[at]] != cython.NULL:
+            if text[at] < ASCII_END and self.escapes[text[at]] != cython.NULL:
                 out.append(text + plain, at - plain)
                 write_literal(self.escapes[text[at]], out)
                 plain = at + 1
@@ -186,7 +186,7 @@ class LatticeWriter(Writer):
             write_number(not self.logarithms, out)
         else:
             write_decimal(log(share) if self.logarithms else share, SCORE_DIGITS, out)
-        out.append_byte(44)
+        out.append_byte(ord(","))
         write_number(distance, out)
         write_literal(b"),", out)
         return end + 1

@@ -55,19 +55,19 @@ class TsvWriter(ListingWriter):
         if not self.analyses.find(word, size, self.count):
             for _ in range(3):
                 out.append(word, size)
-                out.append_byte(9)
+                out.append_byte(ord("\t"))
             return write_literal(b"\t\n", out)
         for index in range(self.analyses.count):
             analysis = self.analyses.found + index
             out.append(word, size)
             for which in range(SURFACE, ROLE + 1):
                 for at in range(analysis.first, analysis.last):
-                    out.append_byte(9 if at == analysis.first else 124)
+                    out.append_byte(ord("\t") if at == analysis.first else ord("|"))
                     text = self.field(word, self.analyses.pieces + at, which)
                     out.append(text.data, text.size)
-            out.append_byte(9)
+            out.append_byte(ord("\t"))
             write_decimal(analysis.cost, COST_DIGITS, out)
-            out.append_byte(10)
+            out.append_byte(ord("\n"))
         return 0
 
 
@@ -87,7 +87,7 @@ class JsonWriter(ListingWriter):
         for index in range(self.analyses.find(word, size, self.count)):
             analysis = self.analyses.found + index
             if index:
-                out.append_byte(44)
+                out.append_byte(ord(","))
             write_literal(b'{"cost":', out)
             write_decimal(analysis.cost, COST_DIGITS, out)
             write_literal(b',"parts":[', out)
@@ -95,7 +95,7 @@ class JsonWriter(ListingWriter):
             for at in range(analysis.first, analysis.last):
                 piece = self.analyses.pieces + at
                 if at > analysis.first:
-                    out.append_byte(44)
+                    out.append_byte(ord(","))
                 for which in range(SURFACE, ROLE + 1):
                     write_literal(keys[which], out)
                     text = self.field(word, piece, which)
@@ -103,7 +103,7 @@ class JsonWriter(ListingWriter):
                     write_json_string(text.data, text.size, out)
                 write_literal(b',"span":[', out)
                 write_number(characters, out)
-                out.append_byte(44)
+                out.append_byte(ord(","))
                 characters += count_characters(word + piece.start, piece.end - piece.start)
                 write_number(characters, out)
                 write_literal(b"]}", out)

@@ -1,8 +1,8 @@
 cimport cython
 from morphloom.kernel.base.buffer cimport Buffer
 from morphloom.kernel.base.types cimport Bytes, u32
-from morphloom.kernel.search.records cimport Analysis, Piece
 from morphloom.kernel.search.reader cimport Reader
+from morphloom.kernel.search.records cimport Analysis, Piece
 
 @cython.final
 cdef class Analyses:

@@ -2,14 +2,16 @@
 
 import cython
 from cython.cimports.morphloom.kernel.base.buffer import Buffer
-from cython.cimports.morphloom.kernel.base.types import COST_UNITS, NONE, Bytes, u32, u64
+from cython.cimports.morphloom.kernel.base.types import COST_UNITS, NONE, Bytes, stirred, u32, u64
 from cython.cimports.morphloom.kernel.output.formatting import count_characters
 from cython.cimports.morphloom.kernel.search.reader import Reader
 from cython.cimports.morphloom.kernel.search.records import CLOSE_SLOT, OPEN_COPY, OPEN_SLOT, WEIGHT, Analysis, Piece
 from cython.cimports.morphloom.kernel.tables.rule import MARK
 
+# How many paths are read, at most, in search of analyses that differ.
+PATHS_PER_ANALYSIS = cython.declare(u32, 16)
+SPARE_PATHS = cython.declare(u32, 64)
 MAX_PATHS = cython.declare(u32, 4000)
-MIX = cython.declare(u64, 0x9E3779B97F4A7C15)
 
 
 class Analyses:
@@ -22,7 +24,7 @@ class Analyses:
     def find(self, word: Bytes, size: cython.size_t, wanted: u32) -> cython.int:
         """Fills `found`, and returns how many there are."""
         asked: u32 = wanted
-        most: u32 = min(16 * wanted + 64, MAX_PATHS)
+        most: u32 = min(PATHS_PER_ANALYSIS * wanted + SPARE_PATHS, MAX_PATHS)
         while True:
             self.count = self.found_storage.size = self.piece_storage.size = self.lemmas.size = 0
             paths: u32 = self.reader.analyze(word, size, asked)
@@ -52,9 +54,9 @@ class Analyses:
             piece.lemma_end, piece.listed = self.lemmas.size, part.listed
             if part.role != NONE:
                 piece.role = self.reader.model.marks[part.role].namesake
-            fingerprint = (fingerprint ^ fingerprint >> 29 ^ cython.cast(u64, piece.role) << 32 ^ piece.end) * MIX
+            fingerprint = stirred(fingerprint, cython.cast(u64, piece.role) << 32 ^ piece.end)
             for at in range(piece.lemma, piece.lemma_end):
-                fingerprint = (fingerprint ^ fingerprint >> 29 ^ self.lemmas.data[at]) * MIX
+                fingerprint = stirred(fingerprint, self.lemmas.data[at])
         for index in range(self.count):
             if self.found[index].fingerprint == fingerprint:
                 return 0
@@ -105,8 +107,8 @@ class Analyses:
             elif mark.kind == OPEN_SLOT or mark.kind == OPEN_COPY:
                 scratch.size = 0
             elif mark.kind == CLOSE_SLOT:
-                slot = marks + mark.slot - 1
+                slot = marks + mark.opener
                 is_listed = slot.kind == OPEN_SLOT and event.listing != NONE
                 cost = slot.vocabulary.listings[event.listing].cost / float(COST_UNITS) if is_listed else None
-                found.append((mark.slot - 1, scratch.to_text(0, scratch.size), cost))
+                found.append((mark.opener, scratch.to_text(0, scratch.size), cost))
         return tuple(found)

@@ -8,15 +8,33 @@ it enters.
 import cython
 from cython.cimports.morphloom.kernel.base.buffer import Buffer
 from cython.cimports.morphloom.kernel.base.types import NONE, TURN_BITS, i64, u32
-from cython.cimports.morphloom.kernel.search.records import CLOSE_SLOT, REWRITES, SEVERAL_EXITS, UNREACHED, Mark
-from cython.cimports.morphloom.kernel.tables.rule import COPIES, END, EPSILON, MARK, READS, VACANT, Arc, RuleHeader
+from cython.cimports.morphloom.kernel.search.records import (
+    CLOSE_SLOT,
+    MAX_SORTED_EPSILONS,
+    REWRITES,
+    SEVERAL_EXITS,
+    UNREACHED,
+    Mark,
+)
+from cython.cimports.morphloom.kernel.tables.rule import (
+    COPIES,
+    END,
+    EPSILON,
+    MARK,
+    READS,
+    STATES_PER_BYTE,
+    VACANT,
+    Arc,
+    RuleHeader,
+    state_of,
+)
 
 MAX_PASSES = cython.declare(cython.int, 100)
 
 
 def mark_cost(marks: cython.pointer[cython.const[Mark]], index: u32) -> i64:
     """The least that writing a mark adds."""
-    return marks[marks[index].slot - 1].least if marks[index].kind == CLOSE_SLOT else marks[index].bias
+    return marks[marks[index].opener].least if marks[index].kind == CLOSE_SLOT else marks[index].bias
 
 
 class Foresight:
@@ -25,9 +43,10 @@ class Foresight:
     ) -> cython.bint:
         """Also puts the most promising epsilon arcs first. False if a cycle of negative cost leaves no bound."""
         self.arcs, self.arc_count, self.marks, self.mark_count = arcs, header.arc_count, marks, mark_count
-        state_count: cython.size_t = 4 * cython.cast(cython.size_t, header.future_size)
+        state_count: cython.size_t = STATES_PER_BYTE * cython.cast(cython.size_t, header.future_size)
         self.storage = Buffer()
-        self.estimates = cython.cast(cython.pointer[i64], self.storage.extend(12 * state_count + 4 * self.arc_count))
+        size: cython.size_t = cython.sizeof(i64) * state_count + cython.sizeof(u32) * (state_count + self.arc_count)
+        self.estimates = cython.cast(cython.pointer[i64], self.storage.extend(size))
         self.exits = cython.cast(cython.pointer[u32], self.estimates + state_count)
         self.state_at = self.exits + state_count
         for state in range(state_count):
@@ -36,9 +55,9 @@ class Foresight:
             self.state_at[row] = NONE
         for index in range(self.arc_count):
             if 0 < arcs[index].target < self.arc_count:
-                self.state_at[arcs[index].target] = arcs[index].ahead // 2
+                self.state_at[arcs[index].target] = state_of(arcs[index].ahead)
         if header.start < self.arc_count:
-            self.state_at[header.start] = header.start_ahead // 2
+            self.state_at[header.start] = state_of(header.start_ahead)
         for _ in range(MAX_PASSES):
             if not self.relax():
                 for index in range(self.arc_count):
@@ -75,7 +94,7 @@ class Foresight:
         return self.marks + (arc.output - MARK) if is_mark else cython.NULL
 
     def promise(self, arc: cython.pointer[cython.const[Arc]]) -> i64:
-        cost: i64 = 0 if arc.label == END else self.estimates[arc.ahead // 2]
+        cost: i64 = 0 if arc.label == END else self.estimates[state_of(arc.ahead)]
         if self.mark_of(arc) != cython.NULL:
             cost += mark_cost(self.marks, arc.output - MARK)
         return cost + (cython.cast(i64, arc.cost) << TURN_BITS) if cost < UNREACHED // 2 else UNREACHED
@@ -84,17 +103,17 @@ class Foresight:
         """As an arc's `ahead`; NONE while none is known."""
         mark = self.mark_of(arc)
         if arc.flags & READS:
-            return self.exits[arc.ahead // 2] if arc.flags & COPIES else REWRITES
+            return self.exits[state_of(arc.ahead)] if arc.flags & COPIES else REWRITES
         if mark != cython.NULL and mark.kind == CLOSE_SLOT:
             return arc.ahead
-        return REWRITES if arc.output else NONE if arc.label == END else self.exits[arc.ahead // 2]
+        return REWRITES if arc.output else NONE if arc.label == END else self.exits[state_of(arc.ahead)]
 
     def sort_epsilons(self, first: u32) -> cython.int:
         """Those that lead nowhere, as into a slot with no words, are cut off."""
-        chain = cython.declare(cython.pointer[Arc][64])
+        chain = cython.declare(cython.pointer[Arc][MAX_SORTED_EPSILONS])
         count: u32 = 0
         arc = self.arcs + first
-        while count < 64:
+        while count < MAX_SORTED_EPSILONS:
             chain[count] = arc
             for back in range(count):
                 later, earlier = chain[count - back], chain[count - back - 1]

@@ -1,17 +1,25 @@
-"""The paths of one word: junctions, where paths meet, and edges between them. 0 is the start and 1 the end."""
+"""The paths of one word: junctions, where paths meet, and edges between them."""
 
 import cython
 from cython.cimports.libc.string import memset
 from cython.cimports.morphloom.kernel.base.buffer import Buffer
-from cython.cimports.morphloom.kernel.base.types import NONE, i64, u32, u64
-from cython.cimports.morphloom.kernel.search.records import UNREACHED, Edge, Event, Junction, Task
+from cython.cimports.morphloom.kernel.base.types import MIX, NONE, TURN_BITS, i64, u32, u64
+from cython.cimports.morphloom.kernel.search.records import (
+    END_JUNCTION,
+    FIRST_INNER_JUNCTION,
+    START_JUNCTION,
+    UNREACHED,
+    Edge,
+    Event,
+    Junction,
+    Task,
+)
 from cython.cimports.morphloom.kernel.tables.rule import CUT
 
 MAX_JUNCTIONS = cython.declare(u32, 2_000_000)
 MAX_EDGES = cython.declare(u32, 4_000_000)
 MAX_EVENTS = cython.declare(u32, 8_000_000)
 FIRST_BUCKETS = cython.declare(u32, 32)
-MIX = cython.declare(u64, 0x9E3779B97F4A7C15)
 
 
 class Lattice:
@@ -20,16 +28,20 @@ class Lattice:
     def __init__(self) -> None:
         self.junction_storage, self.edge_storage = Buffer(), Buffer()
         self.event_storage, self.bucket_storage, self.task_storage = Buffer(), Buffer(), Buffer()
-        self.buckets = cython.cast(cython.pointer[u32], self.bucket_storage.refill(4 * FIRST_BUCKETS, 0))
+        self.buckets = cython.cast(
+            cython.pointer[u32], self.bucket_storage.refill(cython.sizeof(u32) * FIRST_BUCKETS, 0)
+        )
         self.grow(0)
 
     def reset(self, start: u32, ahead: u32) -> cython.int:
         self.exhausted = False
         self.edge_count = self.event_count = self.task_count = 0
-        self.junction_count = 2
-        self.junctions[0] = self.junctions[1] = Junction(0, 0, 0, start, ahead, 0, 0, 0, NONE, 0, NONE, 0, NONE)
+        self.junction_count = FIRST_INNER_JUNCTION
+        self.junctions[START_JUNCTION] = self.junctions[END_JUNCTION] = Junction(
+            0, 0, 0, start, ahead, 0, 0, 0, NONE, 0, NONE, 0, NONE
+        )
         self.bucket_count = FIRST_BUCKETS
-        memset(self.buckets, 0, 4 * FIRST_BUCKETS)
+        memset(self.buckets, 0, cython.sizeof(u32) * FIRST_BUCKETS)
         return 0
 
     def grow(self, events: u32) -> cython.int:
@@ -47,13 +59,14 @@ class Lattice:
         self.events = cython.cast(cython.pointer[Event], self.event_storage.data)
         self.junction_room = min(self.junction_storage.capacity // cython.sizeof(Junction), MAX_JUNCTIONS + 1)
         self.edge_room = min(self.edge_storage.capacity // cython.sizeof(Edge), MAX_EDGES + 1)
+        # The margin is more than a trail, so that the edge that passes the limit still fits.
         self.event_room = min(self.event_storage.capacity // cython.sizeof(Event), MAX_EVENTS + 1024)
         return 0
 
     def bucket(self, junction: cython.pointer[cython.const[Junction]]) -> cython.pointer[u32]:
-        key: u64 = (cython.cast(u64, junction.state) << 32 | junction.position << 8 | junction.turns) * MIX
+        key: u64 = (cython.cast(u64, junction.state) << 32 | junction.position << TURN_BITS | junction.turns) * MIX
         key = (key ^ (key >> 32) ^ junction.filled ^ junction.text_hash) * MIX
-        return self.buckets + ((key >> 36) & (self.bucket_count - 1))
+        return self.buckets + ((key >> 36) & (self.bucket_count - 1))  # the high bits are mixed best
 
     def find_or_add(self, wanted: cython.pointer[cython.const[Junction]]) -> u32:
         bucket = self.bucket(wanted)
@@ -64,7 +77,7 @@ class Lattice:
                 known.position == wanted.position
                 and known.state == wanted.state
                 and known.turns == wanted.turns
-                and known.slot == wanted.slot
+                and known.slot_number == wanted.slot_number
                 and known.filled == wanted.filled
                 and known.text_hash == wanted.text_hash
             ):
@@ -73,19 +86,21 @@ class Lattice:
         if self.junction_count == self.junction_room:
             self.grow(0)
         if self.exhausted:
-            return 1
+            return END_JUNCTION
         found = self.junction_count
         self.junction_count += 1
         added = self.junctions + found
         added.filled, added.text_hash, added.state = wanted.filled, wanted.text_hash, wanted.state
-        added.position, added.slot, added.turns = wanted.position, wanted.slot, wanted.turns
+        added.position, added.slot_number, added.turns = wanted.position, wanted.slot_number, wanted.turns
         added.ahead, added.reached = wanted.ahead, UNREACHED
         added.capture, added.last_edge, added.waiting, added.best = wanted.capture, NONE, 0, NONE
         added.next_in_bucket, bucket[0] = bucket[0], found
         if self.junction_count > self.bucket_count:
             self.bucket_count *= 4
-            self.buckets = cython.cast(cython.pointer[u32], self.bucket_storage.refill(4 * self.bucket_count, 0))
-            for index in range(2, self.junction_count):
+            self.buckets = cython.cast(
+                cython.pointer[u32], self.bucket_storage.refill(cython.sizeof(u32) * self.bucket_count, 0)
+            )
+            for index in range(FIRST_INNER_JUNCTION, self.junction_count):
                 bucket = self.bucket(self.junctions + index)
                 self.junctions[index].next_in_bucket, bucket[0] = bucket[0], index
         return found

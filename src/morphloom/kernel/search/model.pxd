@@ -1,11 +1,11 @@
 cimport cython
 from morphloom.kernel.base.buffer cimport Buffer
-from morphloom.kernel.words.folding cimport Folding, Word
-from morphloom.kernel.search.foresight cimport Foresight
 from morphloom.kernel.base.types cimport Bytes, i64, u16, u32
+from morphloom.kernel.search.foresight cimport Foresight
 from morphloom.kernel.search.records cimport Mark
 from morphloom.kernel.tables.rule cimport Arc, RuleHeader
 from morphloom.kernel.tables.trie cimport Trie
+from morphloom.kernel.words.folding cimport Folding, Word
 
 @cython.final
 cdef class Model:
@@ -36,5 +36,3 @@ cdef class Model:
     cdef u32 echo
     cdef int label(self, Word word) noexcept nogil
     cdef bint leaves_alone(self, Word word) noexcept nogil
-
-cdef u32 label_bit(u32 label) noexcept nogil

@@ -22,7 +22,7 @@ from cython.cimports.morphloom.kernel.search.records import (
     WEIGHT,
     Mark,
 )
-from cython.cimports.morphloom.kernel.tables.rule import END, MARK, OTHER, Arc, RuleHeader
+from cython.cimports.morphloom.kernel.tables.rule import END, MARK, MAX_FUTURES, OTHER, Arc, RuleHeader, label_bit
 from cython.cimports.morphloom.kernel.tables.trie import Trie, child, listing_at, scaled
 from cython.cimports.morphloom.kernel.words.folding import Folding, Word
 
@@ -44,13 +44,8 @@ def path_cost(weight: float) -> int:
     return round(weight * COST_UNITS) << TURN_BITS
 
 
-def label_bit(label: u32) -> u32:
-    """The bit that stands for `label` in an arc's `ahead`."""
-    return cython.cast(u32, 1) << (label & 31)
-
-
 class Model:
-    """`bindings` has a `runtime.marks.Binding` for each of the rule's marks."""
+    """`bindings` has a `runtime.bindings.Binding` for each of the rule's marks."""
 
     def __init__(
         self,
@@ -71,12 +66,12 @@ class Model:
         header = self.header
         futures_at: u64 = HEADER_BYTES + cython.cast(u64, header.arc_count) * cython.sizeof(Arc)
         earlier_at: u64 = futures_at + cython.cast(u64, header.future_count) * header.future_size
-        labels_at: u64 = earlier_at + cython.cast(u64, header.future_count) * header.label_count * 2
+        labels_at: u64 = earlier_at + cython.cast(u64, header.future_count) * header.label_count * cython.sizeof(u16)
         if (
             not header.arc_count
-            or header.future_count > 0xFFFF
-            or header.future_size % 8
-            or labels_at + cython.cast(u64, self.header.code_count) * 2 != self.table.size
+            or header.future_count > MAX_FUTURES
+            or header.future_size % cython.sizeof(u64)
+            or labels_at + cython.cast(u64, self.header.code_count) * cython.sizeof(u16) != self.table.size
         ):
             raise ValueError("a rule table has the wrong size")
         self.arcs = cython.cast(cython.pointer[Arc], data + HEADER_BYTES)
@@ -98,7 +93,7 @@ class Model:
             mark.kind, mark.show = KINDS[binding.kind], SHOWS[binding.show or default_show]
             mark.text, mark.text_size = cython.cast(bytes, self.texts[index]), len(self.texts[index])
             mark.bias, mark.scale, mark.min_length = path_cost(binding.bias), binding.scale, binding.min_length
-            mark.slot = binding.opened_by + 1
+            mark.opener = binding.opened_by if binding.opened_by >= 0 else NONE
             if binding.unlisted is not None:
                 mark.is_open = True
                 mark.unlisted_cost, mark.character_cost = map(path_cost, binding.unlisted)
@@ -109,7 +104,7 @@ class Model:
                 mark.least = UNREACHED if is_empty else scaled(mark.vocabulary.least_cost, mark.scale)
                 if mark.is_open:
                     mark.least = min(mark.least, mark.unlisted_cost + mark.character_cost * mark.min_length)
-            if mark.kind == CLOSE_SLOT and not 0 < mark.slot <= self.mark_count:
+            if mark.kind == CLOSE_SLOT and mark.opener >= self.mark_count:
                 raise ValueError("a slot is closed that nothing opens")
             if mark.kind == ECHO:
                 self.echo = MARK + index
@@ -151,7 +146,7 @@ class Model:
             highest_bit // 8 >= header.future_size
             or highest_label >= header.label_count
             or highest_future >= header.future_count
-            or self.table.size >> 32
+            or self.table.size >> 32  # a symbol holds an offset in 32 bits
         ):
             raise ValueError("a rule table points outside itself")
         return 0
@@ -162,7 +157,7 @@ class Model:
         earlier, label_count, future_size = self.earlier, self.header.label_count, self.header.future_size
         symbol = word.symbols + word.length
         symbol.label = END
-        symbol[0].ahead = symbol[1].ahead = label_bit(END) if earlier == cython.NULL else 0
+        symbol[0].future = symbol[1].future = label_bit(END) if earlier == cython.NULL else 0
         future: u32 = 0
         first = word.symbols
         while symbol > first:
@@ -170,11 +165,11 @@ class Model:
             label: u32 = max(label_of[symbol.code], OTHER) if symbol.code < code_count else OTHER
             symbol.label = label
             if earlier == cython.NULL:
-                symbol.ahead = label_bit(label)
+                symbol.future = label_bit(label)
             else:
                 future = earlier[future * label_count + label]
-                symbol.ahead = future * future_size
-                prefetch(self.futures + symbol.ahead)
+                symbol.future = future * future_size
+                prefetch(self.futures + symbol.future)
         return 0
 
     def leaves_alone(self, word: Word) -> cython.bint:

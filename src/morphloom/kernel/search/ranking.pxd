@@ -1,7 +1,7 @@
 cimport cython
 from morphloom.kernel.base.buffer cimport Buffer
-from morphloom.kernel.search.lattice cimport Lattice
 from morphloom.kernel.base.types cimport i64, u32, u64
+from morphloom.kernel.search.lattice cimport Lattice
 from morphloom.kernel.search.records cimport Candidate, Cursor, Edge, Event, Fingerprint
 from morphloom.kernel.search.search cimport Search
 

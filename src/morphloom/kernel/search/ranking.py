@@ -7,8 +7,17 @@ each junction. For ranking by mean it keeps the n best for each number of parts.
 
 import cython
 from cython.cimports.morphloom.kernel.base.buffer import Buffer
-from cython.cimports.morphloom.kernel.base.types import COST_UNITS, NONE, TURN_BITS, i64, u32, u64
-from cython.cimports.morphloom.kernel.search.records import BOUNDARY, Candidate, Cursor, Edge, Event, Fingerprint
+from cython.cimports.morphloom.kernel.base.types import COST_UNITS, MIX, NONE, TURN_BITS, i64, u32, u64
+from cython.cimports.morphloom.kernel.search.records import (
+    BOUNDARY,
+    END_JUNCTION,
+    START_JUNCTION,
+    Candidate,
+    Cursor,
+    Edge,
+    Event,
+    Fingerprint,
+)
 from cython.cimports.morphloom.kernel.search.search import Search
 from cython.cimports.morphloom.kernel.tables.rule import CUT, MARK, READS
 
@@ -18,7 +27,6 @@ MAX_WORK = cython.declare(u64, 400_000_000)
 CUTS = cython.declare(cython.int, 0)
 TEXT = cython.declare(cython.int, 1)
 EVERYTHING = cython.declare(cython.int, 2)
-MIX = cython.declare(u64, 0x9E3779B97F4A7C15)
 
 
 class Ranking:
@@ -36,11 +44,11 @@ class Ranking:
         self.candidates[0] = Candidate(0, 0, 0, NONE, NONE, NONE)
         self.candidate_count = 1
         self.work = self.stack.size = 0
-        self.stack.reserve(4 * self.lattice.junction_count)
+        self.stack.reserve(cython.sizeof(u32) * self.lattice.junction_count)
         self.count_live_edges()
-        junctions[1].best = 0
+        junctions[END_JUNCTION].best = 0
         ready = cython.cast(cython.pointer[u32], self.stack.data)
-        ready[0] = 1
+        ready[0] = END_JUNCTION
         depth: u32 = 1
         while depth:
             depth -= 1
@@ -63,7 +71,7 @@ class Ranking:
         """Sets each junction's `waiting` to the number of its edges that lead on to the end."""
         junctions, edges = self.lattice.junctions, self.lattice.edges
         pending = cython.cast(cython.pointer[u32], self.stack.data)
-        pending[0] = 1
+        pending[0] = END_JUNCTION
         depth: u32 = 1
         while depth:
             depth -= 1
@@ -145,9 +153,9 @@ class Ranking:
         """Whether one of the `earlier` candidates of its group has its cuts and output. If not, notes it."""
         slot_count: u32 = 2 * count + 1
         if not earlier:
-            self.seen.refill(4 * slot_count, 0)
+            self.seen.refill(cython.sizeof(u32) * slot_count, 0)
         seen, own = cython.cast(cython.pointer[u32], self.seen.data), self.candidates + candidate
-        at: u32 = (own.fingerprint * MIX >> 32) * slot_count >> 32
+        at: u32 = (own.fingerprint * MIX >> 32) * slot_count >> 32  # scales the hash, with no division
         while seen[at]:
             self.work += 1
             other = self.candidates + seen[at]
@@ -160,9 +168,9 @@ class Ranking:
 
     def choose_winners(self, count: u32) -> cython.int:
         self.winners.size = 0
-        winners = cython.cast(cython.pointer[u32], self.winners.extend(4 * (count + 1)))
+        winners = cython.cast(cython.pointer[u32], self.winners.extend(cython.sizeof(u32) * (count + 1)))
         found: u32 = 0
-        candidate: u32 = self.lattice.junctions[0].best
+        candidate: u32 = self.lattice.junctions[START_JUNCTION].best
         while candidate != NONE:
             new = self.candidates + candidate
             place: u32 = found

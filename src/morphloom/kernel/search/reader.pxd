@@ -1,12 +1,12 @@
 cimport cython
 from morphloom.kernel.base.buffer cimport Buffer
-from morphloom.kernel.words.casing cimport Caser
-from morphloom.kernel.words.folding cimport Word
 from morphloom.kernel.base.types cimport Bytes, u32
-from morphloom.kernel.search.records cimport Part
 from morphloom.kernel.search.model cimport Model
 from morphloom.kernel.search.ranking cimport Ranking
+from morphloom.kernel.search.records cimport Part
 from morphloom.kernel.search.search cimport Search
+from morphloom.kernel.words.casing cimport Caser
+from morphloom.kernel.words.folding cimport Word
 
 @cython.final
 cdef class Reader:

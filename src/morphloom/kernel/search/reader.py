@@ -2,7 +2,7 @@
 
 import cython
 from cython.cimports.morphloom.kernel.base.buffer import Buffer, write_code
-from cython.cimports.morphloom.kernel.base.types import NONE, Bytes, u32
+from cython.cimports.morphloom.kernel.base.types import ASCII_END, MAX_CODE_BYTES, NONE, Bytes, u32
 from cython.cimports.morphloom.kernel.search.model import Model
 from cython.cimports.morphloom.kernel.search.ranking import Ranking
 from cython.cimports.morphloom.kernel.search.records import (
@@ -39,7 +39,7 @@ class Reader:
 
     def analyze(self, data: Bytes, size: cython.size_t, count: u32) -> cython.int:
         """Ranks a word's paths and returns how many there are. A word that is protected, or past a limit, has none."""
-        if size > 4 * MAX_WORD_SYMBOLS:
+        if size > MAX_CODE_BYTES * MAX_WORD_SYMBOLS:
             return 0
         self.word.read(data, size, self.model.folding, self.model.header.reads_bytes)
         if not 0 < self.word.length <= MAX_WORD_SYMBOLS or self.model.leaves_alone(self.word):
@@ -89,7 +89,7 @@ class Reader:
             elif kind == CAPITAL:
                 capital_at = self.texts.size
             elif kind == CLOSE_SLOT:
-                slot = self.model.marks + self.model.marks[event.output - MARK].slot - 1
+                slot = self.model.marks + self.model.marks[event.output - MARK].opener
                 if slot.kind == OPEN_SLOT:
                     display = cython.NULL
                     if event.listing != NONE:
@@ -123,10 +123,10 @@ class Reader:
             return 0
         if self.model.folding is None and not self.word.as_bytes:
             return self.word.write_source(start, end, out)
-        if out.size + 4 * (end - start) > out.capacity:
-            out.reserve(4 * (end - start))
+        if out.size + MAX_CODE_BYTES * (end - start) > out.capacity:
+            out.reserve(MAX_CODE_BYTES * (end - start))
         symbols, place = self.word.symbols, out.data + out.size
-        single_bytes: u32 = 0x100 if self.word.as_bytes else 0x80
+        single_bytes: u32 = 0x100 if self.word.as_bytes else ASCII_END
         for position in range(start, end):
             code = symbols[position].code
             if code < single_bytes:

@@ -1,12 +1,12 @@
 cimport cython
 from morphloom.kernel.base.buffer cimport Buffer
-from morphloom.kernel.words.folding cimport Word
-from morphloom.kernel.search.lattice cimport Lattice
 from morphloom.kernel.base.types cimport Bytes, i64, u32, u64
-from morphloom.kernel.search.records cimport Detour, Event, Mark, Run
-from morphloom.kernel.tables.rule cimport Arc, Symbol
-from morphloom.kernel.tables.vocabulary cimport Cell, Match
+from morphloom.kernel.search.lattice cimport Lattice
 from morphloom.kernel.search.model cimport Model
+from morphloom.kernel.search.records cimport TRAIL_ROOM, Detour, Event, Mark, Run
+from morphloom.kernel.tables.rule cimport Arc, Symbol
+from morphloom.kernel.tables.vocabulary cimport MAX_MATCHES, Cell, Match
+from morphloom.kernel.words.folding cimport Word
 
 @cython.final
 cdef class Search:
@@ -21,7 +21,7 @@ cdef class Search:
     cdef const Symbol* furthest
     cdef u32 arc_count, mark_count, turn_limit
     cdef Bytes futures
-    cdef i64 patience, work_since_signals
+    cdef i64 patience, work_since_signals  # `patience` counts down the work, and goes below 0
     cdef const i64* estimates
     cdef bint is_best_first
     cdef i64 best     # the cost of the cheapest whole path so far
@@ -30,13 +30,13 @@ cdef class Search:
     # The last lookup in a trie.
     cdef const Symbol* matched_at
     cdef const Cell* matched_in
-    cdef Match matches[16]
+    cdef Match matches[MAX_MATCHES]
     cdef u32 match_count
     # The path that is being followed.
     cdef u32 origin, capture
     cdef const Event* closing  # of a slot that `capture` does not hold yet
     cdef const Mark* slot
-    cdef Event trail[130]
+    cdef Event trail[TRAIL_ROOM]
 
     cdef bint explore(self, u32 count) except -1 nogil
     cdef int spend(self, i64 work) except -1 nogil

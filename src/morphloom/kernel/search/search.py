@@ -4,25 +4,38 @@ From each junction of the lattice the search goes depth first, noting on a *trai
 of the word and where paths are likely to meet, and adds the trail as an edge. Once a word has proved ambiguous it stops
 after every branch, which keeps the work polynomial. Arcs that only copy their input leave nothing on the trail.
 Where only the best path is wanted, the most promising junction is explored first, and what cannot win is dropped.
-
-`filled` describes the slot so far: its length in the high half, and in the low half a trie cell, NONE once the word is
-known to be unlisted, or the number of letters that a copy has matched.
 """
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.morphloom.kernel.base.buffer import Buffer
-from cython.cimports.morphloom.kernel.base.types import NONE, TURN_BITS, i64, u32, u64
+from cython.cimports.morphloom.kernel.base.types import NONE, TURN_BITS, i64, is_continuation, stirred, u32, u64
 from cython.cimports.morphloom.kernel.search.lattice import Lattice
 from cython.cimports.morphloom.kernel.search.model import Model
 from cython.cimports.morphloom.kernel.search.records import (
+    BASE_PATIENCE,
     BOUNDARY,
+    CAPTURE_HASH_HIGH,
+    CAPTURE_HASH_LOW,
+    CAPTURE_HEADER,
+    CAPTURE_LENGTH,
     CLOSE_SLOT,
     ECHO,
+    END_JUNCTION,
+    FIRST_INNER_JUNCTION,
+    MAX_DETOURS,
+    MAX_PATIENCE,
+    MAX_TRAIL,
+    MAX_TURN_COUNT,
     OPEN_COPY,
     OPEN_SLOT,
+    PATIENCE_PER_SYMBOL,
+    PLAIN_WORK_PER_SYMBOL,
     REWRITES,
     SEVERAL_EXITS,
+    SPARE_WORK_PER_SYMBOL,
+    START_JUNCTION,
+    TRAIL_ROOM,
     UNREACHED,
     ArcAt,
     Detour,
@@ -32,18 +45,21 @@ from cython.cimports.morphloom.kernel.search.records import (
     MarkAt,
     Run,
     SymbolAt,
+    filled_length,
+    filled_matched,
+    filled_node,
+    make_filled,
 )
 from cython.cimports.morphloom.kernel.tables.rule import (
+    CAN_FINISH,
+    CAN_FINISH_BY_EPSILON,
     COPIES,
     CUT,
-    DETOUR_SHIFT,
     EPSILON,
-    FAR,
     GUARDS,
     HAS_EPSILON,
     MARK,
     MERGE,
-    NEEDS_SHIFT,
     OTHER,
     PLAIN,
     READS,
@@ -51,6 +67,11 @@ from cython.cimports.morphloom.kernel.tables.rule import (
     WANTS_ENTRY,
     WANTS_NOTHING,
     Arc,
+    future_bits,
+    state_of,
+    symbols_needed,
+    symbols_needed_by_detour,
+    target_wants,
 )
 from cython.cimports.morphloom.kernel.tables.trie import child, find_matches, listing_at, scaled
 from cython.cimports.morphloom.kernel.tables.vocabulary import MAX_MATCHES
@@ -60,11 +81,7 @@ MAX_WORK = cython.declare(i64, 100_000_000)
 WORK_BETWEEN_SIGNALS = cython.declare(i64, 1 << 23)  # about a twentieth of a second
 MAX_CAPTURED_BYTES = cython.declare(u64, 1 << 27)
 MAX_PATIENT_EVENTS = cython.declare(u32, 1 << 21)
-MAX_TRAIL = cython.declare(i64, 128)  # which also bounds the recursion
-STUCK = cython.declare(u64, 0xFFFFFFFFFFFFFFFF)
-MIX = cython.declare(u64, 0x9E3779B97F4A7C15)
-# A capture is stored as two halves of a hash, its length, and its characters.
-CAPTURE_HEADER = cython.declare(u32, 3)
+STUCK = cython.declare(u64, 0xFFFFFFFFFFFFFFFF)  # in place of `filled`
 
 
 class Search:
@@ -80,9 +97,10 @@ class Search:
         self.symbols = self.furthest = self.word.symbols
         self.end = self.symbols + self.word.length
         # A cheapest path takes each epsilon cycle's closing arc once at most; the n-th best may go round n times.
-        self.turn_limit = min(self.model.header.turn_limit + count - 1, 255)
+        self.turn_limit = min(self.model.header.turn_limit + count - 1, MAX_TURN_COUNT)
         # Merging everywhere costs more than it saves until the search has done this much.
-        self.patience = min(62 * self.word.length + 256, 1 << 20) + 2 * self.word.length
+        self.patience = min(BASE_PATIENCE + PATIENCE_PER_SYMBOL * self.word.length, MAX_PATIENCE)
+        self.patience += PLAIN_WORK_PER_SYMBOL * self.word.length
         self.captures.size = 0
         self.matched_at = cython.NULL
         self.lattice.reset(self.model.header.start, self.model.header.start_ahead)
@@ -90,7 +108,7 @@ class Search:
             return False
         self.is_best_first = count == 1 and self.model.is_bounded
         self.best = UNREACHED
-        self.origin = 0
+        self.origin = START_JUNCTION
         while self.origin != NONE:
             junction, patience = self.lattice.junctions + self.origin, self.patience
             symbol = self.symbols + junction.position
@@ -99,19 +117,20 @@ class Search:
             self.limit = self.best - self.reached
             flags: u32 = 0 if self.first_arc(junction.state, EPSILON) == cython.NULL else HAS_EPSILON
             entry = Arc(EPSILON, flags, 0, junction.state, junction.ahead, 0, 0)
-            if junction.slot:
-                self.slot = self.marks + junction.slot - 1
+            if junction.slot_number:
+                self.slot = self.marks + junction.slot_number - 1
                 self.fill(cython.address(entry), symbol, 0, self.trail, junction.filled)
             else:
                 self.slot = cython.NULL
                 self.walk(cython.address(entry), symbol, 0, self.trail)
-            if self.patience + 8 * self.word.length < -MAX_WORK or self.captures.size > MAX_CAPTURED_BYTES:
+            is_overworked: cython.bint = self.patience + SPARE_WORK_PER_SYMBOL * self.word.length < -MAX_WORK
+            if is_overworked or self.captures.size > MAX_CAPTURED_BYTES:
                 self.lattice.exhausted = True
             if self.lattice.exhausted:
                 return False
             self.spend(patience - self.patience)
             self.origin = self.next_origin()
-        return self.lattice.junctions[1].last_edge != NONE
+        return self.lattice.junctions[END_JUNCTION].last_edge != NONE
 
     def spend(self, work: i64) -> cython.int:
         """Now and then lets Python raise KeyboardInterrupt."""
@@ -124,7 +143,7 @@ class Search:
 
     def next_origin(self) -> u32:
         if not self.is_best_first:
-            following: u32 = max(self.origin + 1, 2)
+            following: u32 = max(self.origin + 1, FIRST_INNER_JUNCTION)
             return following if following < self.lattice.junction_count else NONE
         while self.lattice.task_count:
             task = self.lattice.next_task()
@@ -137,7 +156,7 @@ class Search:
 
     def rest(self, ahead: u32) -> i64:
         """The least that a path can still cost after an arc with this `ahead`."""
-        return 0 if self.estimates == cython.NULL else self.estimates[ahead >> 1]
+        return 0 if self.estimates == cython.NULL else self.estimates[state_of(ahead)]
 
     def first_arc(self, state: u32, label: u32) -> ArcAt:
         at: u64 = cython.cast(u64, state) + label
@@ -152,11 +171,11 @@ class Search:
     def admits(self, symbol: SymbolAt, ahead: u32) -> cython.bint:
         """Whether the target of an arc with this `ahead` may be able to go on at `symbol`."""
         if self.futures == cython.NULL:
-            return ahead & symbol.ahead != 0
-        return self.futures[symbol.ahead + (ahead >> 3)] >> (ahead & 7) & 1
+            return ahead & symbol.future != 0
+        return future_bits(self.futures, symbol, ahead) & CAN_FINISH
 
     def admits_epsilon(self, symbol: SymbolAt, ahead: u32) -> cython.bint:
-        return self.futures == cython.NULL or self.futures[symbol.ahead + (ahead >> 3)] >> (ahead & 7) & 2 != 0
+        return self.futures == cython.NULL or future_bits(self.futures, symbol, ahead) & CAN_FINISH_BY_EPSILON != 0
 
     def walk(self, arc: ArcAt, symbol: SymbolAt, cost: i64, top: EventAt) -> cython.int:
         """Follows every path from the target of `arc`, outside slots.
@@ -164,7 +183,7 @@ class Search:
         It copies as far as it can before it takes the detours, latest first: long matches tend to be cheap, and
         the cheapest ending so far spares the search whatever costs more.
         """
-        detours = cython.declare(Detour[8])
+        detours = cython.declare(Detour[MAX_DETOURS])
         arcs, arc_count, end, limit = self.arcs, self.arc_count, self.end, self.limit
         is_patient: cython.bint = self.patience >= 0
         start, detour = symbol, cython.address(detours[0])
@@ -174,7 +193,7 @@ class Search:
             is_read: cython.bint = (following.label == symbol.label) & (at < arc_count)
             branches: cython.bint = arc.flags & HAS_EPSILON != 0 and self.admits_epsilon(symbol, arc.ahead)
             detour[0] = Detour(arc.target if branches else NONE, following.more if is_read else 0, symbol, cost)
-            branches = (branches | (detour.more != 0)) & (symbol + (arc.flags >> DETOUR_SHIFT) <= end)
+            branches = (branches | (detour.more != 0)) & (symbol + symbols_needed_by_detour(arc) <= end)
             detour += branches
             if not is_read:
                 break
@@ -188,7 +207,7 @@ class Search:
             cost += cython.cast(i64, arc.cost) << TURN_BITS
             if not self.admits(symbol, arc.ahead) or cost + self.rest(arc.ahead) > limit:
                 break
-            if detour == cython.address(detours[7]):
+            if detour == cython.address(detours[MAX_DETOURS - 1]):
                 self.patience -= symbol - start
                 start, detour = symbol, detour - 1
                 self.turn_off(detour, top)
@@ -214,7 +233,7 @@ class Search:
         while True:
             offers: u32 = anything
             if slot.kind == OPEN_SLOT and not self.word.as_bytes:
-                run = Run(symbol, arc, wants, cython.cast(u32, filled))
+                run = Run(symbol, arc, wants, filled_node(filled))
                 if run.node != NONE and not self.copy_into_trie(cython.address(run), anything):
                     if not slot.is_open:
                         self.patience -= run.symbol - symbol
@@ -224,14 +243,14 @@ class Search:
                 if run.node == NONE:
                     self.copy_unlisted(cython.address(run))
                 self.patience -= run.symbol - symbol
-                filled = ((filled >> 32) + (run.symbol - symbol)) << 32 | run.node
+                filled = make_filled(filled_length(filled) + (run.symbol - symbol), run.node)
                 symbol, arc, wants = run.symbol, run.arc, run.wants
                 if run.node == NONE:
-                    surplus: i64 = slot.unlisted_cost + slot.character_cost * (filled >> 32) - slot.least
+                    surplus: i64 = slot.unlisted_cost + slot.character_cost * filled_length(filled) - slot.least
                     if cost + self.rest(arc.ahead) + surplus > self.limit:
                         return 0
             if anything != NONE:
-                cell = slot.vocabulary.cells + cython.cast(u32, filled)
+                cell = slot.vocabulary.cells + filled_node(filled)
                 offers |= cell.children | (WANTS_ENTRY if cell.ends & slot.vocabulary.member else 0)
             self.patience -= 1
             if wants & offers and self.admits_epsilon(symbol, arc.ahead):
@@ -247,7 +266,7 @@ class Search:
                 self.branch(self.next_arc(arc), symbol, cost, top, filled)
             if not offers >> (code & 15) & 1 or not self.admits(symbol, arc.ahead):
                 return 0
-            wants = arc.output
+            wants = target_wants(arc)
             cost += cython.cast(i64, arc.cost) << TURN_BITS
             filled = self.spell(filled, code)
             if filled == STUCK:
@@ -271,7 +290,7 @@ class Search:
             code: u32 = symbol.code
             if following == cython.NULL or not following.flags & PLAIN or code == 0:
                 break
-            arc, wants = following, following.output
+            arc, wants = following, target_wants(following)
             lives = False
             if not cell.children >> (code & 15) & 1 or code >= trie.code_count:
                 break
@@ -307,7 +326,7 @@ class Search:
         self.patience -= 1
         if not self.admits(symbol, arc.ahead) or arc.flags & GUARDS & ~symbol.flags:
             return 0
-        if self.futures == cython.NULL and (arc.flags >> NEEDS_SHIFT & FAR) > max(self.end - symbol, 0):
+        if self.futures == cython.NULL and symbols_needed(arc) > max(self.end - symbol, 0):
             return 0
         return self.cross(arc, symbol, cost, top, filled)
 
@@ -322,7 +341,7 @@ class Search:
                 if self.is_best_first:
                     self.best, self.limit = self.reached + cost, cost
                 top[0] = Event(0, position - 1, NONE, 0)
-                self.add_edge(1, cost, top)
+                self.add_edge(END_JUNCTION, cost, top)
             return 0
         if flags & (COPIES | READS):
             if not position:
@@ -335,7 +354,7 @@ class Search:
                 return 0
             mark = self.marks + (output - MARK)
             if mark.kind == CLOSE_SLOT:
-                return self.close_slot(arc, symbol, cost, top, filled) if self.slot == self.marks + mark.slot - 1 else 0
+                return self.close_slot(arc, symbol, cost, top, filled) if self.slot == self.marks + mark.opener else 0
             cost += mark.bias
             if mark.kind == OPEN_SLOT or mark.kind == OPEN_COPY:
                 if cost + self.rest(arc.ahead) > self.limit or not self.may_fill(mark, arc, symbol):
@@ -367,7 +386,7 @@ class Search:
         """Whether the slot that `arc` opens can have a word here. Slots that share a trie share the lookup."""
         if slot.is_open or slot.kind == OPEN_COPY or slot.least == UNREACHED:
             return slot.least != UNREACHED
-        exit: u32 = REWRITES if self.model.exits == cython.NULL else self.model.exits[arc.ahead >> 1]
+        exit: u32 = REWRITES if self.model.exits == cython.NULL else self.model.exits[state_of(arc.ahead)]
         if exit >= REWRITES:
             return True
         if self.matched_at != symbol or self.matched_in != slot.vocabulary.cells:
@@ -394,10 +413,10 @@ class Search:
 
     def close_slot(self, arc: ArcAt, symbol: SymbolAt, cost: i64, top: EventAt, filled: u64) -> cython.int:
         slot, capture, closing = self.slot, self.capture, self.closing
-        node: u32 = filled
-        length: u32 = filled >> 32
+        node: u32 = filled_node(filled)
+        length: u32 = filled_length(filled)
         if slot.kind == OPEN_COPY:
-            if node != cython.cast(cython.pointer[u32], self.captures.data)[capture + 2]:
+            if filled_matched(filled) != cython.cast(cython.pointer[u32], self.captures.data)[capture + CAPTURE_LENGTH]:
                 return 0
         else:
             if length < slot.min_length:
@@ -418,15 +437,17 @@ class Search:
 
     def spell(self, filled: u64, code: u32) -> u64:
         """Adds a character to the slot, or returns STUCK."""
-        node: u32 = filled
+        node: u32 = filled_node(filled)
         if self.slot.kind == OPEN_COPY:
             captured = cython.cast(cython.pointer[u32], self.captures.data) + self.capture
-            return filled + 1 if node < captured[2] and captured[CAPTURE_HEADER + node] == code else STUCK
+            matched: u32 = filled_matched(filled)
+            is_next: cython.bint = matched < captured[CAPTURE_LENGTH] and captured[CAPTURE_HEADER + matched] == code
+            return filled + 1 if is_next else STUCK
         if node != NONE:
             node = child(cython.address(self.slot.vocabulary), node, code)
         if node == NONE and not self.slot.is_open:
             return STUCK
-        return ((filled >> 32) + (not self.word.as_bytes or code & 0xC0 != 0x80)) << 32 | node
+        return make_filled(filled_length(filled) + (not self.word.as_bytes or not is_continuation(code)), node)
 
     def last_other(self, symbol: SymbolAt) -> u32:
         """`[other]` writes the character that `[other]` last read."""
@@ -440,22 +461,22 @@ class Search:
     def captured(self) -> i64:
         """Where the text of the last slot is stored. Most words never need it, so it is not stored before."""
         if self.closing != cython.NULL:
-            self.capture = self.capture_slot(self.marks + self.marks[self.closing.output - MARK].slot - 1, self.closing)
+            self.capture = self.capture_slot(self.marks + self.marks[self.closing.output - MARK].opener, self.closing)
             self.closing = cython.NULL
         return self.capture
 
     def capture_slot(self, slot: MarkAt, top: cython.pointer[cython.const[Event]]) -> i64:
         """Stores what the slot holds up to and including the event `top`, and returns where."""
         junction = self.lattice.junctions + self.origin
-        start: u32 = self.captures.size // 4
+        start: u32 = self.captures.size // cython.sizeof(u32)
         first = top
         while first >= self.trail and not (first.output >= MARK and self.marks + (first.output - MARK) == slot):
             first -= 1
         position: u32 = first.position if first >= self.trail else junction.position
         earlier: u32 = 0
         if first < self.trail:  # the slot was opened before this edge
-            earlier = cython.cast(cython.pointer[u32], self.captures.data)[junction.capture + 2]
-        self.captures.reserve(4 * (CAPTURE_HEADER + earlier + top.position - position + MAX_TRAIL + 2))
+            earlier = cython.cast(cython.pointer[u32], self.captures.data)[junction.capture + CAPTURE_LENGTH]
+        self.captures.reserve(cython.sizeof(u32) * (CAPTURE_HEADER + earlier + top.position - position + TRAIL_ROOM))
         captured = cython.cast(cython.pointer[u32], self.captures.data) + start
         text = captured + CAPTURE_HEADER
         for index in range(earlier):
@@ -474,9 +495,10 @@ class Search:
             length += 0 < first.output < MARK
         text_hash: u64 = 1
         for index in range(length):
-            text_hash = (text_hash ^ (text_hash >> 29) ^ text[index]) * MIX
-        captured[0], captured[1], captured[2] = text_hash, text_hash >> 32, length
-        self.captures.size += 4 * (CAPTURE_HEADER + length)
+            text_hash = stirred(text_hash, text[index])
+        captured[CAPTURE_HASH_LOW], captured[CAPTURE_HASH_HIGH] = text_hash, text_hash >> 32
+        captured[CAPTURE_LENGTH] = length
+        self.captures.size += cython.sizeof(u32) * (CAPTURE_HEADER + length)
         return start
 
     def arrive(self, arc: ArcAt, symbol: SymbolAt, cost: i64, top: EventAt, filled: u64) -> cython.int:
@@ -490,20 +512,20 @@ class Search:
             if here.turns >= self.turn_limit:
                 return 0
             here.turns += 1
-            cost += 1
-        here.slot = here.filled = here.text_hash = 0
+            cost += 1  # in the TURN_BITS, so that of two equal paths the one with fewer turns wins
+        here.slot_number = here.filled = here.text_hash = 0
         if self.slot != cython.NULL:
-            here.slot, here.filled = self.slot - self.marks + 1, filled
+            here.slot_number, here.filled = self.slot - self.marks + 1, filled
             if self.slot.kind == OPEN_SLOT:
                 # Paying for an unlisted word's length now lets paths that began the slot at different places merge.
-                if cython.cast(u32, filled) == NONE and filled >> 32 > self.slot.min_length:
-                    cost += self.slot.character_cost * cython.cast(i64, (filled >> 32) - self.slot.min_length)
-                    here.filled = cython.cast(u64, self.slot.min_length) << 32 | NONE
+                if filled_node(filled) == NONE and filled_length(filled) > self.slot.min_length:
+                    cost += self.slot.character_cost * cython.cast(i64, filled_length(filled) - self.slot.min_length)
+                    here.filled = make_filled(self.slot.min_length, NONE)
                 if self.model.has_copy:
                     here.capture = self.capture_slot(self.slot, top)
         if here.capture != NONE:  # what a later copy must match
             captured = cython.cast(cython.pointer[u32], self.captures.data) + here.capture
-            here.text_hash = cython.cast(u64, captured[1]) << 32 | captured[0]
+            here.text_hash = cython.cast(u64, captured[CAPTURE_HASH_HIGH]) << 32 | captured[CAPTURE_HASH_LOW]
         target = self.lattice.find_or_add(cython.address(here))
         if self.is_best_first:
             known = self.lattice.junctions + target

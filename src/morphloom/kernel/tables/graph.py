@@ -9,6 +9,7 @@ from cython.cimports.morphloom.kernel.tables.openfst import FileArc, State
 
 ConstState = cython.struct(final_weight=cython.float, first=u32, arc_count=u32, epsilons=u32[2])
 LABEL_LIMIT = cython.declare(cython.int, 1 << 22)
+VECTOR_STATE_BYTES = cython.declare(u64, 12)  # a final weight of 4 bytes and an arc count of 8
 CUT_SHORT = "it ends before its last state"
 
 
@@ -17,7 +18,7 @@ class Graph:
 
     def __init__(self, body: object, state_count: int, start: int, const_arcs_at: int | None) -> None:
         self.body = body
-        if not 0 <= state_count <= min(len(body) // 12, 1 << 30):
+        if not 0 <= state_count <= min(len(body) // VECTOR_STATE_BYTES, 1 << 30):
             raise ValueError(CUT_SHORT)
         if not -1 <= start < state_count:
             raise ValueError("its start state does not exist")
@@ -61,16 +62,16 @@ class Graph:
         at: u64 = 0
         count: u64 = 0
         for source in range(self.state_count):
-            if size - at < 12:
+            if size - at < VECTOR_STATE_BYTES:
                 raise ValueError(CUT_SHORT)
             data = cython.address(self.body[at])
             memcpy(cython.address(self.states[source].final_weight), data, 4)
             memcpy(cython.address(count), data + 4, 8)
-            if count > (size - at - 12) // cython.sizeof(FileArc):
+            if count > (size - at - VECTOR_STATE_BYTES) // cython.sizeof(FileArc):
                 raise ValueError(CUT_SHORT)
-            self.states[source].arcs = cython.cast(cython.pointer[FileArc], data + 12)
+            self.states[source].arcs = cython.cast(cython.pointer[FileArc], data + VECTOR_STATE_BYTES)
             self.states[source].arc_count = count
-            at += 12 + count * cython.sizeof(FileArc)
+            at += VECTOR_STATE_BYTES + count * cython.sizeof(FileArc)
         return 0
 
     def index_const_states(self, arcs_at: cython.size_t) -> cython.int:
@@ -104,7 +105,7 @@ class Graph:
                         continue
                     if target.final_weight < INFINITY:
                         return False
-                    for following in range(min(target.arc_count, 256)):
+                    for following in range(min(target.arc_count, 256)):  # as many as there are bytes
                         label = target.arcs[following].labels[side]
                         if label and not 0x80 <= label < 0xC0:
                             return False

@@ -7,7 +7,16 @@ from cython.cimports.morphloom.kernel.base.buffer import Buffer
 from cython.cimports.morphloom.kernel.base.platform import prefetch
 from cython.cimports.morphloom.kernel.base.types import Bytes, u64
 from cython.cimports.morphloom.kernel.text.chunks import find_chunks, measure, spells
-from cython.cimports.morphloom.kernel.text.records import BATCH, HEAD_BYTES, Span
+from cython.cimports.morphloom.kernel.text.records import (
+    ALIGNMENT,
+    BATCH,
+    HEAD_BYTES,
+    Span,
+    aligned,
+    hash_tag,
+    make_slot,
+    slot_offset,
+)
 from cython.cimports.morphloom.kernel.words.finding import next_word, open_words
 from cython.cimports.morphloom.kernel.words.folding import Folding, require_utf8
 from cython.cimports.morphloom.kernel.words.records import Extent, Words
@@ -20,7 +29,7 @@ Tally = cython.struct(count=u64, size=u64)  # followed by the token
 @cython.nogil
 @cython.exceptval(check=False)
 def tally_size(token_size: u64) -> u64:
-    return cython.sizeof(Tally) + (token_size + 7) // 8 * 8
+    return cython.sizeof(Tally) + aligned(token_size)
 
 
 @cython.final
@@ -33,7 +42,7 @@ class TokenCounter:
 
     slot_storage: Buffer
     tallies: Buffer
-    slots: cython.pointer[u64]  # the high half of a token's hash, and its tally's offset in eights of bytes
+    slots: cython.pointer[u64]  # their offsets count in units of ALIGNMENT
     mask: u64
     distinct: u64
     keeps_glued: cython.bint
@@ -41,7 +50,7 @@ class TokenCounter:
     def __init__(self, keeps_glued: bool = False) -> None:
         self.keeps_glued = keeps_glued
         self.slot_storage, self.tallies = Buffer(), Buffer()
-        self.tallies.refill(8, 0)  # so that no slot in use is 0
+        self.tallies.refill(ALIGNMENT, 0)  # so that no slot in use is 0
         self.rehash(1 << 12)
 
     def __len__(self) -> int:
@@ -51,18 +60,18 @@ class TokenCounter:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def rehash(self, slot_count: u64) -> cython.int:
-        self.slots = cython.cast(cython.pointer[u64], self.slot_storage.refill(8 * slot_count, 0))
+        self.slots = cython.cast(cython.pointer[u64], self.slot_storage.refill(cython.sizeof(u64) * slot_count, 0))
         self.mask = slot_count - 1
-        offset: u64 = 8
+        offset: u64 = ALIGNMENT
         token = cython.declare(Span)
         while offset < self.tallies.size:
             tally = cython.cast(cython.pointer[Tally], self.tallies.data + offset)
             token.data, token.size = cython.cast(Bytes, tally + 1), tally.size
             measure(cython.address(token), token.size + HEAD_BYTES)
-            at: u64 = token.key >> 32
+            at: u64 = hash_tag(token.hash)
             while self.slots[at & self.mask]:
                 at += 1
-            self.slots[at & self.mask] = token.key >> 32 << 32 | offset // 8
+            self.slots[at & self.mask] = make_slot(token.hash, offset // ALIGNMENT)
             offset += tally_size(tally.size)
         return 0
 
@@ -70,20 +79,24 @@ class TokenCounter:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def count(self, chunk: cython.pointer[Span], times: u64) -> cython.int:
-        token, size, key = chunk.data, chunk.size, chunk.key
-        at: u64 = key >> 32
+        token, size, token_hash = chunk.data, chunk.size, chunk.hash
+        at: u64 = hash_tag(token_hash)
         while self.slots[at & self.mask]:
             slot = self.slots[at & self.mask]
-            tally = cython.cast(cython.pointer[Tally], self.tallies.data + 8 * (slot << 32 >> 32))
-            if slot >> 32 == key >> 32 and tally.size == size and spells(chunk, cython.cast(Bytes, tally + 1)):
+            tally = cython.cast(cython.pointer[Tally], self.tallies.data + ALIGNMENT * slot_offset(slot))
+            if (
+                hash_tag(slot) == hash_tag(token_hash)
+                and tally.size == size
+                and spells(chunk, cython.cast(Bytes, tally + 1))
+            ):
                 tally.count += times
                 return 0
             at += 1
         require_utf8(token, size)
-        if self.tallies.size >> 35:
+        if self.tallies.size // ALIGNMENT >> 32:  # too far for a slot
             with cython.gil:
                 raise MemoryError
-        self.slots[at & self.mask] = key >> 32 << 32 | self.tallies.size // 8
+        self.slots[at & self.mask] = make_slot(token_hash, self.tallies.size // ALIGNMENT)
         self.tallies.reserve(tally_size(size) + HEAD_BYTES)
         tally = cython.cast(cython.pointer[Tally], self.tallies.extend(tally_size(size)))
         tally[0] = Tally(times, size)
@@ -116,7 +129,9 @@ class TokenCounter:
         while at < size:
             found = find_chunks(data, size, cython.address(at), batch, self.slots, self.mask)
             for index in range(found):
-                prefetch(self.tallies.data + 8 * (self.slots[(batch[index].key >> 32) & self.mask] << 32 >> 32))
+                prefetch(
+                    self.tallies.data + ALIGNMENT * slot_offset(self.slots[hash_tag(batch[index].hash) & self.mask])
+                )
             for index in range(found):
                 self.count(cython.address(batch[index]), 1)
         return 0
@@ -126,7 +141,7 @@ class TokenCounter:
         source: TokenCounter = other
         if source is None or source is self or folding is None:
             raise TypeError("it takes another counter and a folding")
-        offset: u64 = 8
+        offset: u64 = ALIGNMENT
         word = cython.declare(Span)
         words = cython.declare(Words)
         visible = Buffer()
@@ -146,7 +161,7 @@ class TokenCounter:
     def counts(self) -> dict[str, int]:
         """In the order in which the tokens were first seen."""
         found = {}
-        offset: u64 = 8
+        offset: u64 = ALIGNMENT
         while offset < self.tallies.size:
             tally = cython.cast(cython.pointer[Tally], self.tallies.data + offset)
             found[PyUnicode_DecodeUTF8(cython.cast(cython.p_char, tally + 1), tally.size, cython.NULL)] = tally.count

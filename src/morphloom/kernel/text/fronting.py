@@ -32,7 +32,7 @@ class Fronter:
     moved: Cache
 
     def __init__(self, tokens: set) -> None:
-        self.moved = Cache(max(10, len(tokens).bit_length() + 2), 128)
+        self.moved = Cache(bits=max(10, len(tokens).bit_length() + 2), bytes_per_slot=128)
         span = cython.declare(Span)
         for token in tokens:
             encoded: bytes = token.encode()
@@ -56,10 +56,10 @@ class Fronter:
                     if token.entry == cython.NULL:
                         host, host_size = token.data, token.size
                         continue
-                    if host + host_size + 1 == token.data and host[host_size] == 32 and is_word(host, host_size):
+                    if host + host_size + 1 == token.data and host[host_size] == ord(" ") and is_word(host, host_size):
                         place = out.data + (host - data)
                         memcpy(place, token.data, token.size)
-                        place[token.size] = 32
+                        place[token.size] = ord(" ")
                         memcpy(place + token.size + 1, host, host_size)
                     host_size = 0
         return out.to_bytes()

@@ -7,11 +7,12 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.string import memchr
 from cython.cimports.morphloom.kernel.base.buffer import Buffer
 from cython.cimports.morphloom.kernel.base.platform import prefetch
-from cython.cimports.morphloom.kernel.base.types import Bytes, u32
+from cython.cimports.morphloom.kernel.base.types import ASCII_END, MAX_CODE_BYTES, Bytes, is_continuation, u32
 from cython.cimports.morphloom.kernel.search.model import Model
 from cython.cimports.morphloom.kernel.search.reader import Reader
 from cython.cimports.morphloom.kernel.search.records import ArcAt
 from cython.cimports.morphloom.kernel.tables.rule import END, FAR, HAS_EPSILON, Arc
+from cython.cimports.morphloom.kernel.text.records import SCOUTS
 from cython.cimports.morphloom.kernel.words.folding import read_code, require_utf8
 
 MAX_LINE_BYTES = cython.declare(cython.size_t, 1 << 26)
@@ -84,7 +85,7 @@ class LineApplier:
         """Whether the start of a long line rules it out, which saves reading all of it into symbols."""
         require_utf8(data, size)
         prefix: cython.size_t = PREFIX_BYTES
-        while data[prefix] & 0xC0 == 0x80:  # back to the start of a character
+        while is_continuation(data[prefix]):  # back to the start of a character
             prefix -= 1
         self.rank_exactly(data, prefix, 1)
         reached: cython.size_t = self.reader.search.furthest - self.reader.word.symbols
@@ -109,24 +110,24 @@ class LineApplier:
         A walker takes the first arc that fits, for as long as there is one. Returns where the lines end.
         """
         header, arcs, label_of = self.reader.model.header, self.reader.model.arcs, self.reader.model.label_of
-        walkers = cython.declare(Walker[32])
+        walkers = cython.declare(Walker[SCOUTS])
         entry = Arc(0, 0, 0, header.start, 0, 0, 0)
         last: cython.pointer[Walker] = walkers
-        while last < walkers + 32 and at < size:
+        while last < walkers + SCOUTS and at < size:
             last[0] = Walker(cython.address(entry), data + at, 0)
             last += 1
-            newline = cython.cast(Bytes, memchr(data + at, 10, size - at))
+            newline = cython.cast(Bytes, memchr(data + at, ord("\n"), size - at))
             at = size if newline == cython.NULL else newline + 1 - data
         decoded: u32 = 0
-        for _ in range(SCOUTED_SYMBOLS if at + 4 * SCOUTED_SYMBOLS < size else 0):
+        for _ in range(SCOUTED_SYMBOLS if at + MAX_CODE_BYTES * SCOUTED_SYMBOLS < size else 0):
             walker: cython.pointer[Walker] = walkers
             alive: cython.pointer[Walker] = walkers
             while walker < last:
                 arc, text = walker.arc, walker.text
                 fits: cython.bint = arc.label == walker.label
                 code: u32 = text[0]
-                if code >= 0x80 and not header.reads_bytes:
-                    text += max(1, read_code(text, 4, cython.address(decoded))) - 1
+                if code >= ASCII_END and not header.reads_bytes:
+                    text += max(1, read_code(text, MAX_CODE_BYTES, cython.address(decoded))) - 1
                     code = decoded
                 label: u32 = max(label_of[min(code, header.code_count - 1)], END)
                 following = arcs + min(arc.target + label, header.arc_count - 1)
@@ -152,10 +153,10 @@ class LineApplier:
             while at < size:
                 if at >= scouted:
                     scouted = self.scout(data, at, size)
-                newline = cython.cast(Bytes, memchr(data + at, 10, size - at))
+                newline = cython.cast(Bytes, memchr(data + at, ord("\n"), size - at))
                 following: cython.size_t = size if newline == cython.NULL else newline + 1 - data
                 end: cython.size_t = size if newline == cython.NULL else following - 1
-                if newline != cython.NULL and end > at and data[end - 1] == 13:
+                if newline != cython.NULL and end > at and data[end - 1] == ord("\r"):
                     end -= 1
                 if self.rank(data + at, end - at, 1):
                     self.write(0)

@@ -3,16 +3,17 @@
 import cython
 from cython.cimports.libc.string import memchr, memcpy
 from cython.cimports.morphloom.kernel.base.buffer import Buffer
-from cython.cimports.morphloom.kernel.base.types import MAX_DIGITS, Bytes, u8, u64
+from cython.cimports.morphloom.kernel.base.types import Bytes, u8, u64
 from cython.cimports.morphloom.kernel.output.formatting import (
     count_characters,
     spell_number,
     write_json_string,
     write_literal,
 )
+from cython.cimports.morphloom.kernel.output.records import MAX_DIGITS
 from cython.cimports.morphloom.kernel.output.writers import Writer
 from cython.cimports.morphloom.kernel.text.chunks import Cache
-from cython.cimports.morphloom.kernel.text.records import BATCH, HEAD_BYTES, Span
+from cython.cimports.morphloom.kernel.text.records import BATCH, HEAD_BYTES, HEAD_LANES, Span
 from cython.cimports.morphloom.kernel.text.scanner import Scanner
 from cython.cimports.morphloom.kernel.words.finding import next_word, open_words
 from cython.cimports.morphloom.kernel.words.folding import require_utf8
@@ -30,7 +31,7 @@ Place = cython.struct(
     glued=Extent,  # the next in the line
 )
 PIECE_BYTES = cython.declare(cython.size_t, 1 << 17)  # so that the buffer stays in the processor's cache
-SPAN_BYTES = cython.declare(cython.size_t, 16 + 2 * MAX_DIGITS)
+SPAN_BYTES = cython.declare(cython.size_t, 16 + 2 * MAX_DIGITS)  # two numbers, and the JSON around them
 
 
 @cython.cfunc
@@ -43,9 +44,9 @@ def length_of(chunk: cython.pointer[cython.const[Span]]) -> cython.size_t:
         return count_characters(chunk.data, chunk.size)
     ones: u64 = 0x0101010101010101
     continuing: u64 = 0
-    for lane in range(HEAD_BYTES // 8):
-        continuing += chunk.head[lane] >> 7 & ~chunk.head[lane] >> 6 & ones
-    return chunk.size - (continuing * ones >> 56)
+    for lane in range(HEAD_LANES):
+        continuing += chunk.head[lane] >> 7 & ~chunk.head[lane] >> 6 & ones  # 1 in each byte 10xxxxxx
+    return chunk.size - (continuing * ones >> 56)  # the top byte of the product sums all eight
 
 
 @cython.final
@@ -118,9 +119,9 @@ class Lister:
     @cython.exceptval(-1, check=False)
     def open_line(self, data: Bytes, size: cython.size_t, place: cython.pointer[Place]) -> cython.int:
         at = place.at
-        newline = cython.cast(Bytes, memchr(data + at, 10, size - at))
+        newline = cython.cast(Bytes, memchr(data + at, ord("\n"), size - at))
         end: cython.size_t = size if newline == cython.NULL else newline - data
-        has_return: cython.bint = end < size and end > at and data[end - 1] == 13
+        has_return: cython.bint = end < size and end > at and data[end - 1] == ord("\r")
         glued = next_glued(data, end - has_return, at)
         place[0] = Place(at, end - has_return, end + 1, data + at, 0, False, glued)
         write_literal(self.opening, self.out)
@@ -189,13 +190,13 @@ class Lister:
             if self.out.size + SPAN_BYTES > self.out.capacity:
                 self.out.reserve(SPAN_BYTES)
             at: cython.pointer[u8] = self.out.data + self.out.size
-            at[0] = 44
+            at[0] = ord(",")
             at += place.has_items
             memcpy(at, cython.cast(cython.p_const_char, b'{"span":['), 9)
             at = spell_number(start, at + 9)
-            at[0] = 44
+            at[0] = ord(",")
             at = spell_number(start + length, at + 1)
-            at[0], at[1] = 93, 44
+            at[0], at[1] = ord("]"), ord(",")
             self.out.size = at + 2 - self.out.data
         place.has_items = True
         return 0

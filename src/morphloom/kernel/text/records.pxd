@@ -3,9 +3,15 @@
 from morphloom.kernel.base.types cimport Bytes, u16, u32, u64
 
 cdef enum:
+    WINDOW_BYTES = 64    # of text, which are looked at together: one for each bit of a u64
     BATCH = 128          # chunks that are looked up together, at most
     HEAD_BYTES = 32      # of a chunk, which are hashed and compared without a branch
+    HEAD_LANES = HEAD_BYTES // 8
     COPY_BYTES = 48      # of a cached value, which are copied without a branch
+    CACHE_LINE_BYTES = 64
+    ALIGNMENT = 8        # of entries and tallies
+    SCOUTS = 32          # lines that are walked through a large table side by side
+    WORDS_AT_ONCE = 2048  # of a list, for each release of the GIL
 
 cdef struct Entry:  # in the word cache, followed by its key and its value
     u16 key_size
@@ -15,6 +21,22 @@ cdef struct Entry:  # in the word cache, followed by its key and its value
 cdef struct Span:  # a chunk of text
     Bytes data
     size_t size
-    u64 key        # its hash
-    u64 head[4]    # padded with zeros
+    u64 hash
+    u64 head[HEAD_LANES]  # its first bytes, padded with zeros
     const Entry* entry
+
+# A slot of a hash table is one number, so that a thread can publish it at once. 0 is an empty slot.
+
+cdef inline u64 make_slot(u64 chunk_hash, u64 offset) noexcept nogil:
+    return chunk_hash >> 32 << 32 | offset
+
+cdef inline u64 hash_tag(u64 hash_or_slot) noexcept nogil:
+    """The half of a hash that a slot keeps. It also says where probing starts."""
+    return hash_or_slot >> 32
+
+cdef inline u64 slot_offset(u64 slot) noexcept nogil:
+    """Where the slot's entry lies."""
+    return <u32>slot
+
+cdef inline u64 aligned(u64 size) noexcept nogil:
+    return (size + ALIGNMENT - 1) // ALIGNMENT * ALIGNMENT

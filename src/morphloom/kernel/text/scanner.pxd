@@ -1,17 +1,17 @@
 cimport cython
 from morphloom.kernel.base.buffer cimport Buffer
-from morphloom.kernel.text.chunks cimport Cache
-from morphloom.kernel.words.folding cimport Folding
 from morphloom.kernel.base.types cimport Bytes, u8
-from morphloom.kernel.text.records cimport Entry, Span
 from morphloom.kernel.output.writers cimport Writer
+from morphloom.kernel.text.chunks cimport Cache
+from morphloom.kernel.text.records cimport Entry, Span
+from morphloom.kernel.words.folding cimport Folding
 
 @cython.final
 cdef class Scanner:
     cdef Writer writer
     cdef Folding folding
     cdef Cache cache
-    cdef Buffer out, spans
+    cdef Buffer out, listed
     cdef bint escapes
     cdef int scan(self, Bytes data, size_t size) except -1 nogil
     cdef int scan_chunks(self, Bytes data, size_t size) except -1 nogil

@@ -9,15 +9,16 @@ from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 from cython.cimports.libc.string import memchr, memcmp, memcpy, memmove
 from cython.cimports.morphloom.kernel.base.buffer import Buffer
 from cython.cimports.morphloom.kernel.base.platform import pause_collector, resume_collector
-from cython.cimports.morphloom.kernel.base.types import Bytes, u8
+from cython.cimports.morphloom.kernel.base.types import Bytes, is_continuation, u8
 from cython.cimports.morphloom.kernel.output.writers import Writer
 from cython.cimports.morphloom.kernel.text.chunks import Cache, measure
-from cython.cimports.morphloom.kernel.text.records import BATCH, COPY_BYTES, Entry, Span
+from cython.cimports.morphloom.kernel.text.records import BATCH, COPY_BYTES, WORDS_AT_ONCE, Entry, Span
 from cython.cimports.morphloom.kernel.words.finding import next_word, open_words
 from cython.cimports.morphloom.kernel.words.records import Words
 from cython.cimports.morphloom.kernel.words.verbatim import next_glued
 
 PIECE_SEPARATOR = b"\xff"  # never part of UTF-8
+Listed = cython.struct(data=Bytes, size=cython.size_t, result_end=cython.size_t)  # a word of a list
 
 
 class Scanner:
@@ -28,12 +29,12 @@ class Scanner:
         if self.folding is None:
             raise ValueError("finding words needs a folding table")
         self.escapes = escapes and writer.separator_size > 1
-        self.out, self.spans = Buffer(), Buffer()
+        self.out, self.listed = Buffer(), Buffer()
 
     def rewrite(self, text: bytes, cache: Cache) -> bytes:
         data: Bytes = text
         size: cython.size_t = len(text)
-        self.cache = cache if cache is not None else Cache(4)
+        self.cache = cache if cache is not None else Cache(bits=4)
         self.out.size = 0
         try:
             with cython.nogil:
@@ -77,7 +78,12 @@ class Scanner:
                     self.write_span(span)
                     place = self.room_for(count)
                 written = span.data + span.size
-                if place > self.out.data and place[-1] == last_of_marker and written < data + size and written[0] == 32:
+                if (
+                    place > self.out.data
+                    and place[-1] == last_of_marker
+                    and written < data + size
+                    and written[0] == ord(" ")
+                ):
                     self.out.size = place - self.out.data
                     self.escape_marker()
                     place = self.room_for(count)
@@ -107,7 +113,7 @@ class Scanner:
         if memcmp(self.out.data + self.out.size - size + 1, self.writer.separator_data, size - 1):
             return 0
         rest: cython.size_t = size - 2
-        while rest and self.writer.separator_data[size - 1 - rest] & 0xC0 == 0x80:
+        while rest and is_continuation(self.writer.separator_data[size - 1 - rest]):
             rest -= 1
         place = cython.cast(cython.pointer[u8], self.out.extend(size)) - rest
         memmove(place + size, place, rest)
@@ -157,7 +163,7 @@ class Scanner:
             return self.out.to_text(start, end)
         pieces = []
         while start < end:
-            found = cython.cast(Bytes, memchr(self.out.data + start, 0xFF, end - start))
+            found = cython.cast(Bytes, memchr(self.out.data + start, 0xFF, end - start))  # PIECE_SEPARATOR
             stop: cython.size_t = end if found == cython.NULL else found - self.out.data
             pieces.append(self.out.to_text(start, stop))
             start = stop + 1
@@ -175,24 +181,24 @@ class Scanner:
         """`rewrite_word` for each, releasing the GIL in between."""
         results = []
         size: cython.Py_ssize_t = 0
-        spans = cython.cast(cython.pointer[Span], self.spans.refill(2048 * cython.sizeof(Span), 0))
+        batch = cython.cast(cython.pointer[Listed], self.listed.refill(WORDS_AT_ONCE * cython.sizeof(Listed), 0))
         first: cython.Py_ssize_t
-        for first in range(0, len(words), 2048):
-            count: cython.Py_ssize_t = min(2048, len(words) - first)
+        for first in range(0, len(words), WORDS_AT_ONCE):
+            count: cython.Py_ssize_t = min(WORDS_AT_ONCE, len(words) - first)
             for index in range(count):
-                spans[index].data = cython.cast(
+                batch[index].data = cython.cast(
                     Bytes, PyUnicode_AsUTF8AndSize(words[first + index], cython.address(size))
                 )
-                spans[index].size = size
+                batch[index].size = size
             self.out.size = 0
             with cython.nogil:
                 for index in range(count):
-                    self.write_chunk(spans[index].data, spans[index].size)
-                    spans[index].key = self.out.size
+                    self.write_chunk(batch[index].data, batch[index].size)
+                    batch[index].result_end = self.out.size
             collects = pause_collector()  # it would walk these lists again and again, and find no cycles
             try:
                 for index in range(count):
-                    results.append(self.result(spans[index - 1].key if index else 0, spans[index].key))
+                    results.append(self.result(batch[index - 1].result_end if index else 0, batch[index].result_end))
             finally:
                 if collects:
                     resume_collector()

@@ -1,7 +1,7 @@
 cimport cython
 from morphloom.kernel.base.buffer cimport Buffer
-from morphloom.kernel.words.folding cimport Folding, Word
 from morphloom.kernel.base.types cimport Bytes, u16, u32
+from morphloom.kernel.words.folding cimport Folding, Word
 
 @cython.final
 cdef class Caser:

@@ -3,7 +3,7 @@
 import cython
 from cython.cimports.morphloom.kernel.base.buffer import Buffer
 from cython.cimports.morphloom.kernel.base.platform import is_letter, to_lower, to_upper
-from cython.cimports.morphloom.kernel.base.types import Bytes, u16, u32
+from cython.cimports.morphloom.kernel.base.types import MAX_CODE_BYTES, Bytes, is_continuation, u16, u32
 from cython.cimports.morphloom.kernel.tables.rule import TITLE, UPPER, Symbol
 from cython.cimports.morphloom.kernel.words.folding import Folding, Word, read_code
 from cython.cimports.morphloom.kernel.words.records import INVISIBLE
@@ -24,7 +24,7 @@ def starts_with_capital(text: Bytes, size: cython.size_t) -> cython.bint:
 
 def ends_with_letter(text: Bytes, size: cython.size_t) -> cython.bint:
     code: u32 = 0
-    for back in range(1, min(size, 4) + 1):
+    for back in range(1, min(size, MAX_CODE_BYTES) + 1):
         if read_code(text + size - back, back, cython.address(code)):
             return is_letter(code) or 0x300 <= code < 0x370  # or the accent of one
     return False
@@ -58,7 +58,7 @@ class Caser:
         if not (word.has_capitals or word.is_typeset) or size > MAX_ALIGNED:
             return out.append(text, size)
         self.codes.size = self.source.size = 0
-        codes = cython.cast(cython.pointer[u32], self.codes.extend(4 * size))
+        codes = cython.cast(cython.pointer[u32], self.codes.extend(cython.sizeof(u32) * size))
         rows: u32 = 0
         at: cython.size_t = 0
         while at < size:
@@ -68,7 +68,7 @@ class Caser:
             at += width
             rows += 1
         for index in range(start, end):
-            if not word.as_bytes or word.symbols[index].code & 0xC0 != 0x80:
+            if not word.as_bytes or not is_continuation(word.symbols[index].code):
                 self.source.append(word.symbols + index, cython.sizeof(Symbol))
         columns: u32 = self.source.size // cython.sizeof(Symbol)
         self.source.append(word.symbols + end, cython.sizeof(Symbol))  # where the last one ends
@@ -116,7 +116,9 @@ class Caser:
         codes = cython.cast(cython.pointer[u32], self.codes.data)
         source = cython.cast(cython.pointer[Symbol], self.source.data)
         self.distances.size = 0
-        distances = cython.cast(cython.pointer[u16], self.distances.extend(2 * (rows + 1) * (columns + 1)))
+        distances = cython.cast(
+            cython.pointer[u16], self.distances.extend(cython.sizeof(u16) * (rows + 1) * (columns + 1))
+        )
         row: cython.int
         column: cython.int
         for row in range(rows, -1, -1):

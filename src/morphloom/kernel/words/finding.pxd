@@ -1,5 +1,5 @@
-from morphloom.kernel.words.folding cimport Folding
 from morphloom.kernel.base.types cimport Bytes
+from morphloom.kernel.words.folding cimport Folding
 from morphloom.kernel.words.records cimport Extent, Words
 
 cdef int open_words(Words* words, Folding folding, Bytes data, size_t size) except -1 nogil

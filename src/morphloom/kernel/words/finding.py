@@ -4,7 +4,7 @@ Invisible characters, such as a soft hyphen, belong to a word where they stand i
 """
 
 import cython
-from cython.cimports.morphloom.kernel.base.types import Bytes, u32
+from cython.cimports.morphloom.kernel.base.types import ASCII_END, Bytes, is_continuation, u32
 from cython.cimports.morphloom.kernel.words.folding import Folding, read_code, refuse_bytes, require_utf8
 from cython.cimports.morphloom.kernel.words.records import IN_WORD, INVISIBLE, JOINER, Extent, Words
 from cython.cimports.morphloom.kernel.words.verbatim import next_verbatim
@@ -15,7 +15,7 @@ def open_words(words: cython.pointer[Words], folding: Folding, data: Bytes, size
     may_be_verbatim: cython.bint = False
     for index in range(size - 1 if size else 0):
         byte = data[index]
-        may_be_verbatim |= (byte < 0x80) & (not ord("a") <= (byte | 0x20) <= ord("z"))
+        may_be_verbatim |= (byte < ASCII_END) & (not ord("a") <= (byte | 0x20) <= ord("z"))
     verbatim = next_verbatim(folding, data, size, 0) if may_be_verbatim else Extent(size, size)
     words[0] = Words(data, size, Extent(0, 0), verbatim)
     return 0
@@ -31,7 +31,7 @@ def next_word(words: cython.pointer[Words], folding: Folding) -> cython.bint:
         follows_joiner: cython.bint = False
         while at < words.verbatim.start:
             width: cython.int = 1
-            if data[at] < 0x80:
+            if data[at] < ASCII_END:
                 flags = folding.characters[data[at]]
             else:
                 width = read_code(data + at, words.size - at, cython.address(code))
@@ -72,7 +72,7 @@ def as_indices(data: Bytes, found: Extent, last: cython.pointer[Extent]) -> tupl
     start: cython.size_t = 0
     for at in range(last.start, found.end):
         start = last.end if at == found.start else start
-        last.end += data[at] & 0xC0 != 0x80
+        last.end += not is_continuation(data[at])
     last.start = found.end
     return start, last.end
 

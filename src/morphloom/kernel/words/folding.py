@@ -2,7 +2,7 @@
 
 import cython
 from cython.cimports.morphloom.kernel.base.buffer import Buffer, own_table, write_code
-from cython.cimports.morphloom.kernel.base.types import NONE, Bytes, u32
+from cython.cimports.morphloom.kernel.base.types import ASCII_END, MAX_CODE_BYTES, NONE, Bytes, u32
 from cython.cimports.morphloom.kernel.tables.rule import CUT, GUARDS, LOWER, TITLE, UPPER, Symbol
 from cython.cimports.morphloom.kernel.tables.trie import Trie, child, display_form, listing_at
 from cython.cimports.morphloom.kernel.words.records import (
@@ -85,9 +85,9 @@ class Folding:
     def __init__(self, characters: object, sequences: Trie) -> None:
         self.table = own_table(characters)
         self.characters = cython.cast(cython.pointer[u32], self.table.data)
-        self.character_count = self.table.size // 4
+        self.character_count = self.table.size // cython.sizeof(u32)
         self.sequences = sequences
-        if self.character_count < 128 or sequences is None:
+        if self.character_count < ASCII_END or sequences is None:
             raise ValueError("a folding table is cut short")
 
     def describe(self, code: u32) -> u32:
@@ -156,7 +156,7 @@ class Word:
         at: cython.size_t = 0
         decoded: u32 = 0
         while at < size:
-            if data[at] < 0x80:
+            if data[at] < ASCII_END:
                 symbol.code, symbol.offset, symbol.flags = data[at], at, GUARDS
                 symbol += 1
                 at += 1
@@ -180,7 +180,7 @@ class Word:
         decoded: u32 = 0
         while at < size:
             width: cython.size_t = 1
-            if data[at] < 0x80:
+            if data[at] < ASCII_END:
                 facts: u32 = characters[data[at]]
             else:
                 width = decode(data + at, size - at, cython.address(decoded))
@@ -207,7 +207,7 @@ class Word:
     def read_sequences(self, size: cython.size_t, folding: Folding) -> cython.int:
         """Reads a word in which the number of symbols changes."""
         data = self.source
-        spelling = cython.declare(cython.uchar[4])
+        spelling = cython.declare(cython.uchar[MAX_CODE_BYTES])
         at: cython.size_t = 0
         code: u32 = 0
         listing: u32 = 0
@@ -234,7 +234,7 @@ class Word:
 
     def make_room(self, count: cython.size_t) -> cython.int:
         self.storage.size = self.length * cython.sizeof(Symbol)
-        self.storage.reserve((count + 2) * cython.sizeof(Symbol))
+        self.storage.reserve((count + 2) * cython.sizeof(Symbol))  # END, and the place after it
         self.symbols = cython.cast(cython.pointer[Symbol], self.storage.data)
         return 0
 
@@ -275,7 +275,7 @@ class Word:
             if at == size:
                 return False
             code = text[at]
-            at += 1 if self.as_bytes or code < 0x80 else max(1, decode(text + at, size - at, cython.address(code)))
+            at += 1 if self.as_bytes or code < ASCII_END else max(1, decode(text + at, size - at, cython.address(code)))
             if code != self.symbols[index].code:
                 return False
         return at == size

@@ -1,5 +1,5 @@
-from morphloom.kernel.words.folding cimport Folding
 from morphloom.kernel.base.types cimport Bytes
+from morphloom.kernel.words.folding cimport Folding
 from morphloom.kernel.words.records cimport Extent
 
 cdef Extent next_glued(Bytes data, size_t size, size_t at) noexcept nogil

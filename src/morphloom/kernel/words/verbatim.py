@@ -6,7 +6,7 @@ names, handles, attributes and dates are *runs* of letters, with signs between t
 
 import cython
 from cython.cimports.libc.string import memchr, memcmp, strlen
-from cython.cimports.morphloom.kernel.base.types import Bytes, u8, u32
+from cython.cimports.morphloom.kernel.base.types import ASCII_END, Bytes, u8, u32
 from cython.cimports.morphloom.kernel.words.folding import Folding, read_code
 from cython.cimports.morphloom.kernel.words.records import IN_WORD, INVISIBLE, JOINER, Extent
 
@@ -16,6 +16,19 @@ MAX_EXTENSION_LETTERS = cython.declare(cython.size_t, 4)  # in capitals, since a
 MAX_SHORT_STEM = cython.declare(cython.size_t, 2)  # before one letter, as in an abbreviation
 MIN_MONTH_LETTERS = cython.declare(cython.size_t, 3)
 STRETCH_BYTES = cython.declare(cython.size_t, 256)  # that are searched for a bracket at once
+
+Run = cython.struct(
+    data=Bytes,
+    size=cython.size_t,
+    start=cython.size_t,
+    at=cython.size_t,  # the byte that is looked at
+    end=cython.size_t,  # of what belongs to the run even if it stops here; `start` while there is nothing
+    slashes=cython.size_t,
+    is_verbatim=cython.bint,
+    is_address=cython.bint,  # verbatim and with a slash, so that more signs belong to it
+    before_letter=cython.bint,  # of the sign at `at`
+    after_letter=cython.bint,
+)
 
 
 @cython.cfunc
@@ -65,7 +78,7 @@ def letter_width(folding: Folding, data: Bytes, size: cython.size_t, at: cython.
     """The bytes of the character at `at` if it is a letter, a digit or a hyphen that only typesetters use; else 0."""
     if at >= size:
         return 0
-    if data[at] < 0x80:
+    if data[at] < ASCII_END:
         return folding.characters[data[at]] & IN_WORD != 0
     code: u32 = 0
     width = read_code(data + at, size - at, cython.address(code))
@@ -97,7 +110,7 @@ def tag_end(data: Bytes, size: cython.size_t, start: cython.size_t) -> cython.si
             quote = byte
         has_space |= byte == ord(" ")
         has_value |= byte == ord("=")
-        has_prose |= has_space and (is_capital(byte) or byte >= 0x80 or byte in b",.")
+        has_prose |= has_space and (is_capital(byte) or byte >= ASCII_END or byte in b",.")
     return 0
 
 
@@ -243,87 +256,187 @@ def is_date(folding: Folding, data: Bytes, start: cython.size_t, end: cython.siz
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def take_enclosed(run: cython.pointer[Run], end: cython.size_t) -> cython.bint:
+    """Takes all up to `end`, unless that is 0, and stands on its last byte."""
+    if end:
+        run.at, run.end, run.is_verbatim = end - 1, end, True
+    return end != 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def take_slash(run: cython.pointer[Run]) -> cython.bint:
+    """One between two words means "or", and so do several between capitalised ones."""
+    run.slashes += 1
+    opens_path: cython.bint = run.end == run.start and run.before_letter
+    closes_path: cython.bint = run.slashes > 1 and run.after_letter and not run.before_letter
+    run.is_verbatim |= opens_path or closes_path
+    if run.is_verbatim:
+        run.is_address, run.end = True, run.at + 1
+    return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def take_backslash(run: cython.pointer[Run]) -> cython.bint:
+    run.is_verbatim |= run.before_letter
+    if run.is_verbatim:
+        run.end = run.at + 1
+    return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def take_dot(run: cython.pointer[Run], following: u8) -> cython.bint:
+    """`a.txt`, `../a`."""
+    if run.before_letter:
+        run.is_verbatim |= is_extension(run.data, run.size, run.at, run.start)
+        return True
+    return run.is_verbatim or (run.end == run.start and following in b"./\\")
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def take_colon(run: cython.pointer[Run], following: u8) -> cython.bint:
+    """`https://`, `C:/`."""
+    is_scheme: cython.bint = following == ord("/") and byte_at(run.data, run.size, run.at + 2) == ord("/")
+    is_drive: cython.bint = following in b"/\\" and run.at == run.start + 1
+    run.is_verbatim |= run.after_letter and (is_scheme or is_drive)
+    return run.is_verbatim
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def take_handle(run: cython.pointer[Run], sign: u8, following: u8) -> cython.bint:
+    """`@name`, `#topic`; not `#1`, nor a doubled sign."""
+    is_name: cython.bint = following == ord("_") or (
+        run.before_letter and (sign == ord("@") or not is_digit(following))
+    )
+    run.is_verbatim |= is_name and not (run.at and run.data[run.at - 1] == sign)
+    return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def take_variable(run: cython.pointer[Run], sign: u8, following: u8) -> cython.bint:
+    """`$name`, `%s`, `%1$s`, `%(name)s`."""
+    is_numbered: cython.bint = is_digit(following) and byte_at(run.data, run.size, run.at + 2) == ord("$")
+    run.is_verbatim |= run.end == run.start and (is_small(following) or is_capital(following) or is_numbered)
+    if run.is_verbatim and run.data[run.start] == sign:
+        run.end = run.at + 1
+    if following == ord("("):
+        take_enclosed(run, closed_by(run.data, run.size, run.at + 1, ord(")")))
+    return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def take_underscore(run: cython.pointer[Run], following: u8) -> cython.bint:
+    """One capital and one gap make a word that is meant for all genders, in several languages."""
+    if run.after_letter and run.before_letter:
+        is_capitalised: cython.bint = is_capital(run.data[run.start]) and not is_capital(run.data[run.at - 1])
+        run.is_verbatim |= not (is_capitalised and is_small(following))
+    return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def take_equals(run: cython.pointer[Run], following: u8) -> cython.bint:
+    """`a=b`, `a="b"`. The value goes on after a space if its quotation mark does not close before."""
+    if run.after_letter and following in b"\"'":
+        take_enclosed(run, closed_by(run.data, run.size, run.at + 1, following) or run.at + 2)
+    elif run.after_letter and run.before_letter:
+        run.is_verbatim = True
+    elif run.is_address:
+        run.end = run.at + 1
+    return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def take_sign(run: cython.pointer[Run]) -> cython.bint:
+    """Like each function that it calls, notes what the sign at `at` shows, and returns whether the run goes on."""
+    sign: u8 = run.data[run.at]
+    following: u8 = byte_at(run.data, run.size, run.at + 1)
+    if sign in b":," and run.after_letter and is_digit(run.data[run.at - 1]) and is_digit(following):
+        return True  # within a number or a time
+    if sign == ord("/"):
+        return take_slash(run)
+    if sign == ord("\\"):
+        return take_backslash(run)
+    if sign == ord("."):
+        return take_dot(run, following)
+    if sign == ord(":"):
+        return take_colon(run, following)
+    if sign in b"@#":
+        return take_handle(run, sign, following)
+    if sign in b"$%":
+        return take_variable(run, sign, following)
+    if sign == ord("_"):
+        return take_underscore(run, following)
+    if sign == ord("="):
+        return take_equals(run, following)
+    if sign == ord("&"):
+        take_enclosed(run, entity_end(run.data, run.size, run.at))
+        return True
+    if sign == ord("(") and run.is_address:
+        return take_enclosed(run, closed_by(run.data, run.size, run.at, ord(")")))
+    if sign == ord("~") and run.is_address:
+        run.end = run.at + 1
+    return sign in b"-+~" or (run.is_address and sign in b"?!*',;|")
+
+
+@cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def read_run(
     folding: Folding, data: Bytes, size: cython.size_t, start: cython.size_t, is_verbatim: cython.p_int
 ) -> cython.size_t:
     """Returns where the run at `start` ends, without the punctuation after it."""
-    at = end = start
-    is_address: cython.bint = False
+    run = Run(data, size, start, start, start, 0, False, False, False, False)
+    run.is_verbatim = begins(data + start, size - start, b"www.") or begins(data + start, size - start, b"mailto:")
     is_plain_path: cython.bint = False  # so far only small letters and digits
-    slashes: cython.size_t = 0
-    is_verbatim[0] = begins(data + start, size - start, b"www.") or begins(data + start, size - start, b"mailto:")
-    while at < size:
-        width = letter_width(folding, data, size, at)
+    while run.at < size:
+        width = letter_width(folding, data, size, run.at)
         if width:
-            is_plain_path = (is_plain_path or at == start) and (is_small(data[at]) or is_digit(data[at]))
-            at = end = at + width
+            is_plain_path = (is_plain_path or run.at == start) and (is_small(data[run.at]) or is_digit(data[run.at]))
+            run.at += width
+            run.end = run.at
             continue
-        sign, following = data[at], byte_at(data, size, at + 1)
-        before_letter: cython.bint = letter_width(folding, data, size, at + 1) != 0
-        after_letter: cython.bint = end == at != start
-        enclosed: cython.size_t = 0
-        if sign in b":," and after_letter and is_digit(data[at - 1]) and is_digit(following):
-            pass  # within a number or a time
-        elif sign == ord("/"):
-            slashes += 1
-            # One between two words means "or", and so do several between capitalised ones.
-            is_verbatim[0] |= (end == start and before_letter) or (slashes > 1 and not before_letter and after_letter)
-            is_address |= is_verbatim[0]
-            end = at + 1 if is_verbatim[0] else end
-        elif sign == ord("\\"):
-            is_verbatim[0] |= before_letter
-            end = at + 1 if is_verbatim[0] else end
-        elif sign == ord("."):
-            if not (before_letter or is_verbatim[0] or (end == start and following in b"./\\")):
-                break
-            if end != start or at == start:  # not after an ellipsis
-                is_verbatim[0] |= before_letter and is_extension(data, size, at, start)
-            elif before_letter:
-                return at + 1
-        elif sign == ord(":"):
-            is_scheme: cython.bint = following == ord("/") and byte_at(data, size, at + 2) == ord("/")
-            is_drive: cython.bint = following in b"/\\" and at == start + 1
-            is_verbatim[0] |= after_letter and (is_scheme or is_drive)
-            if not is_verbatim[0]:
-                break
-        elif sign in b"@#":
-            is_name: cython.bint = (before_letter and not is_digit(following)) or following == ord("_")
-            is_verbatim[0] |= (is_name or (before_letter and sign == ord("@"))) and not (at and data[at - 1] == sign)
-        elif sign in b"$%":
-            enclosed = closed_by(data, size, at + 1, ord(")")) if following == ord("(") else 0
-            is_numbered: cython.bint = is_digit(following) and byte_at(data, size, at + 2) == ord("$")
-            is_verbatim[0] |= end == start and (is_small(following) or is_capital(following) or is_numbered)
-            end = at + 1 if is_verbatim[0] and data[start] == sign else end
-        elif sign == ord("&"):
-            enclosed = entity_end(data, size, at)
-        elif sign == ord("_") and after_letter:
-            # One capital and one gap make a word that is meant for all genders, in several languages.
-            is_gendered: cython.bint = is_capital(data[start]) and is_small(following) and not is_capital(data[at - 1])
-            is_verbatim[0] |= before_letter and not is_gendered
-        elif sign == ord("=") and after_letter and following in b"\"'":
-            # The value goes on after a space if its quotation mark does not close before.
-            is_verbatim[0] = True
-            enclosed = closed_by(data, size, at + 1, following) or at + 2
-        elif sign == ord("=") and after_letter and before_letter:
-            is_verbatim[0] = True
-        elif sign == ord("(") and is_address:
-            enclosed = closed_by(data, size, at, ord(")"))
-            if not enclosed:
-                break
-        elif sign in b"=~" and is_address:
-            end = at + 1
-        elif not (sign in b"-+_=~" or (is_address and sign in b"?!*',;|")):
+        run.before_letter = letter_width(folding, data, size, run.at + 1) != 0
+        run.after_letter = run.end == run.at != start
+        if data[run.at] == ord(".") and run.before_letter and run.end == start != run.at:  # a word after an ellipsis
+            is_verbatim[0] = run.is_verbatim
+            return run.at + 1
+        if not take_sign(cython.address(run)):
             break
-        at = enclosed or at + 1
-        if enclosed:
-            end, is_verbatim[0] = enclosed, True
-    if end == start:
+        run.at += 1
+    if run.end == start:
         is_verbatim[0] = False
-        return max(at, start + 1)
-    is_verbatim[0] |= (slashes > 1 and is_plain_path) or is_date(folding, data, start, end)
-    return end if is_verbatim[0] else at
+        return max(run.at, start + 1)
+    is_verbatim[0] = run.is_verbatim | ((run.slashes > 1 and is_plain_path) or is_date(folding, data, start, run.end))
+    return run.end if is_verbatim[0] else run.at
 
 
 def next_verbatim(folding: Folding, data: Bytes, size: cython.size_t, at: cython.size_t) -> Extent:
@@ -337,7 +450,7 @@ def next_verbatim(folding: Folding, data: Bytes, size: cython.size_t, at: cython
                 return found
         # A path does not begin in `16./17.` or `(a)/b`.
         may_open_path: cython.bint = (
-            at == 0 or data[at - 1] <= ord(" ") or data[at - 1] >= 0x80 or data[at - 1] in b"\"'([>:*"
+            at == 0 or data[at - 1] <= ord(" ") or data[at - 1] >= ASCII_END or data[at - 1] in b"\"'([>:*"
         )
         if data[at] in b"\\@#$%&" or (data[at] in b"/.~" and may_open_path) or letter_width(folding, data, size, at):
             end = read_run(folding, data, size, at, cython.address(is_verbatim))
