@@ -1,0 +1,34 @@
+"""An archive keeps its tables until TABLES_VERSION changes, so a table must not change without it."""
+
+import hashlib
+from array import array
+
+from morphloom.kernel import CHARACTER_FLAGS, TABLES_VERSION, Trie
+
+DIGESTS = {1: "d6eb33700c7cf79d"}
+# What Unicode says of these letters is the same in every Python.
+SETTLED_CHARACTERS = [*range(0x80), *map(ord, "ÄäÉéß\u00ad\u0308\u2010")]
+SETTLED_SEQUENCES = ["ß", "u\u0308", "\u00ad"]
+
+
+def digest_of(archive):
+    characters = array("I", bytes(archive.table("folding.0.characters")))
+    sources, _, targets = Trie(archive.table("folding.0.sequences")).entries()
+    folded = dict(zip(sources, targets, strict=True))
+    tables = [
+        bytes(archive.table("rule.SPLIT")),
+        bytes(archive.table("trie.main")),  # which also stands for the layout of the trie of sequences
+        sorted(CHARACTER_FLAGS.items()),
+        [characters[code] for code in SETTLED_CHARACTERS],
+        [folded[source] for source in SETTLED_SEQUENCES],
+    ]
+    return hashlib.sha256(repr(tables).encode()).hexdigest()[:16]
+
+
+def test_tables_change_only_with_their_version(toy):
+    digest = digest_of(toy.archive)
+    assert digest == DIGESTS.get(TABLES_VERSION), (
+        f"The toy pack's tables have the digest {digest}. If you changed a table, raise TABLES_VERSION in "
+        "kernel/__init__.py and add the digest to DIGESTS. If only the toy pack or its compiled rule changed, "
+        "replace the last digest."
+    )
