@@ -63,7 +63,7 @@ def test_valid_words_and_names_stay(de, preset):
         "He sued, guessing. telephone cinema-goers; Baer Koenig Kuehne Stengel Rauh; flottante",
         "The paedophile, the foetus and the haemoglobin; il saluera la troupe",
         "Frau Moellemann, Herr Huebner und das Max-Koehler-Haus in Schoenberg, KOENIG",
-        "Nußrode, Roßbein, Altroß, Fingertips, Gaertnerweg, Gefängniß, Stoeckwinsky",
+        "Nußrode, Roßbein, Altroß, Fingertips, Toepfererweg, Gefängniß, Stoeckwinsky",
         "Brennero, Kammenos, Stoffetto und die Stellebenen",
         "Die Strasse ist gross, und die Grösse der Poetenstrasse ist mässig.",
     ],
