@@ -27,6 +27,7 @@ EDITED = [
     ("parallel/de-en.newstest2009.dev.tsv", 0),
     ("parallel/de-en.newstest2010.test.tsv", 0),
     ("parallel/de-en.wmt.train.tsv", 1),
+    ("retrieval/de-wiki/documents.txt", 0),
 ]
 TOKEN = re.compile(r"\w+(?:-\w+)*")
 
