@@ -12,12 +12,10 @@ HABITS = {
     "an import name of one or two letters": r"^\s*import\s+'[^']*'\s+as\s+\w{1,2}\s*;",
     "a slot closed by hand, where InSlot would name it once": r"^[^#]*\[</\w+>\]",
 }
-UNCONVERTED = ("bn", "de", "hi", "malayic")
-PENDING = pytest.mark.xfail(reason="its grammars are not converted yet")
 
 
 @pytest.mark.parametrize("habit", HABITS)
-@pytest.mark.parametrize("folder", [pytest.param(name, marks=[PENDING] * (name in UNCONVERTED)) for name in FOLDERS])
+@pytest.mark.parametrize("folder", FOLDERS)
 def test_no_grammar_has(folder, habit):
     places = [
         f"{path}:{number}"
