@@ -7,7 +7,7 @@ de.segment("Arbeitszimmer")  # ['Arbeits', 'zimmer']
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Type checkers and editors read the first list. A program gets each name from the second when it first asks for it,
 # because start-up time is most of a short run. A test keeps the two alike.
@@ -30,8 +30,6 @@ if TYPE_CHECKING:
     from morphloom.export.exporter import export_language as export_language
     from morphloom.language.backoff import Backoff as Backoff
     from morphloom.language.language import Language as Language
-    from morphloom.language.old_spelling import SpellingCounts as SpellingCounts
-    from morphloom.language.old_spelling import count_spellings as count_spellings
     from morphloom.language.tokenizer import Tokenizer as Tokenizer
     from morphloom.loading.grammars import Grammar as Grammar
     from morphloom.loading.grammars import compile as compile
@@ -45,6 +43,8 @@ if TYPE_CHECKING:
     from morphloom.runtime.analyzer import Part as Part
     from morphloom.runtime.rule import Rule as Rule
     from morphloom.runtime.split_marks import join as join
+    from morphloom.text.old_spelling import SpellingCounts as SpellingCounts
+    from morphloom.text.old_spelling import count_spellings as count_spellings
     from morphloom.text.word_counts import count_words as count_words
     from morphloom.translation.prepare import prepare as prepare
     from morphloom.translation.prepare import stats as stats
@@ -71,8 +71,8 @@ else:
         "export_language": "export.exporter",
         "Backoff": "language.backoff",
         "Language": "language.language",
-        "SpellingCounts": "language.old_spelling",
-        "count_spellings": "language.old_spelling",
+        "SpellingCounts": "text.old_spelling",
+        "count_spellings": "text.old_spelling",
         "Tokenizer": "language.tokenizer",
         "Grammar": "loading.grammars",
         "compile": "loading.grammars",

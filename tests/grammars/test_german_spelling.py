@@ -6,7 +6,7 @@ import pytest
 import wordfreq
 
 import morphloom
-from morphloom.language.old_spelling import SpellingCounts, count_spellings, has_spelling_reform
+from morphloom.text.old_spelling import SpellingCounts, count_spellings, has_spelling_reform
 
 
 @pytest.fixture(scope="module")

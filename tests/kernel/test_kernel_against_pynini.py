@@ -7,6 +7,8 @@ import pynini
 import pytest
 import pywrapfst
 
+from morphloom.archive.manifest import Task
+from morphloom.archive.records import read
 from morphloom.fst.openfst import parse_fst
 from morphloom.kernel import Folding, Model, Trie, build_trie
 from morphloom.kernel.building import futures
@@ -171,7 +173,9 @@ def test_slots_copies_and_ties(seed, ranking, labels, monkeypatch):
     entries = FOLDING.fold_all(words, labels == "byte"), [vocabulary[word] for word in words], words
     trie = Trie(build_trie([(["aa"], [9], ["other"]), entries])).member(1)
     built = build_rule_table(parse_fst(memoryview(rule.write_to_string())), "rule", GENERATED, labels)
-    bindings = bind_marks(built.marks, {"slots": slots, "weights": {}, "show": {}}, {"words": trie})
+    bindings = bind_marks(
+        built.marks, read(Task, {"grammar": "", "rule": "", "folding": "", "slots": slots}), {"words": trie}
+    )
     analyzer = Analyzer(Model(built.table, bindings, FOLDING, by_mean=ranking == "mean"), built.marks)
     for _ in range(4):
         word = random_text(draw, 1, 4)

@@ -13,6 +13,7 @@ from morphloom.files import PathLike, open_output
 from morphloom.fst.openfst import parse_fst
 from morphloom.language.language import Language
 from morphloom.loading.grammars import compile
+from morphloom.loading.languages import as_language
 from morphloom.loading.rules import is_single_fst
 from morphloom.packs.checks.rule_graph import Arc, RuleGraph
 
@@ -55,12 +56,14 @@ def draw_rule(
     return _render([graph.name + f": the first {len(shown):,} of {len(graph.arcs):,} states" * is_cut], lines, format)
 
 
-def draw_word(language: Language, word: str, n: int = 5, *, task: str | None = None, format: str = "dot") -> str:
+def draw_word(
+    language: Language | PathLike, word: str, n: int = 5, *, task: str | None = None, format: str = "dot"
+) -> str:
     """Draws the `n` best analyses of a word, and returns the drawing in the `format` `dot` or `svg`.
 
-    `language` is a loaded language. Each node is a position in the word, and the best analysis is in bold.
+    Each node is a position in the word, and the best analysis is in bold.
     """
-    word = checked_word(word)
+    language, word = as_language(language), checked_word(word)
     analyses = language.analyze(word, n, choose_task(language, task))
     ranks: dict[tuple[str, tuple[str, ...]], list[int]] = {}
     nodes = {"0_0": "0", f"{len(word)}_end": str(len(word))}

@@ -90,7 +90,7 @@ class Corpus:
 
     @property
     def spellings(self) -> list[Spelling]:
-        return [Spelling(**file) for file in self._reader.spellings]
+        return self._reader.spellings
 
     def _selected(self) -> dict[str, Iterable[Pairs]]:
         options, filters, read = self.options, self._filters, self._reader.read

@@ -15,11 +15,11 @@ from morphloom.archive.reader import Archive
 from morphloom.errors import MorphloomError
 from morphloom.files import STANDARD_STREAM, PathLike, open_output, read_text
 from morphloom.guard import guarded, in_place
-from morphloom.language.old_spelling import SpellingCounts, count_spellings, has_spelling_reform
 from morphloom.loading.cache import open_archive
 from morphloom.packs.recipes import Hybrid, Normalize, Recipe, read_recipe
 from morphloom.runtime.arguments import as_batch, check_text
 from morphloom.text.blocks import Block, read_blocks
+from morphloom.text.old_spelling import SpellingCounts, count_spellings, has_spelling_reform
 from morphloom.text.selection import Selection
 from morphloom.translation.reading.csv_column import csv_separator, rewrite_column
 from morphloom.translation.reading.documents import Files, Spool, listed

@@ -5,15 +5,16 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from tempfile import TemporaryFile
-from typing import IO, Any, Generic, TypeVar
+from typing import IO, Generic, TypeVar
 
 from morphloom.errors import MorphloomError, UsageError
 from morphloom.files import PathLike, display_name
 from morphloom.language.language import Language
-from morphloom.language.old_spelling import SpellingCounts, count_spellings, has_spelling_reform
 from morphloom.text.blocks import Block
+from morphloom.text.old_spelling import SpellingCounts, count_spellings, has_spelling_reform
 from morphloom.translation.reading.pairs import Pairs, text_of
 from morphloom.translation.reading.reading import Layout, read_pairs
+from morphloom.translation.report.figures import Spelling
 
 Files = PathLike | Iterable[PathLike] | None
 Batch = TypeVar("Batch", Pairs, Block)
@@ -52,7 +53,7 @@ class Reader:
     layout: Layout = Layout()
     encoding: str = "utf-8"
     scratch: PathLike | None = None
-    spellings: list[dict[str, Any]] = field(default_factory=list)
+    spellings: list[Spelling] = field(default_factory=list)
 
     def read(self, sources: Files, targets: Files = None) -> Iterator[Pairs]:
         sources, targets = listed(sources), listed(targets)
@@ -79,5 +80,5 @@ class Reader:
                 yield pairs
             else:
                 spool.add(pairs)
-        self.spellings.append({"file": name, "old": counts.old, "new": counts.new, "is_old": counts.is_old})
+        self.spellings.append(Spelling(name, counts.old, counts.new, counts.is_old))
         yield from (pairs._replace(is_old_spelling=counts.is_old) for pairs in spool or ())

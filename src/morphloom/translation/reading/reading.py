@@ -16,7 +16,6 @@ from morphloom.translation.reading.tsv import CSV_NAME, is_table, read_csv, read
 # Read as plain text, these would pass for source sentences.
 NOT_PLAIN = {
     re.compile(r"\.(jsonl?|ndjson)(\.\w+)?$", re.IGNORECASE): "JSON. Name its fields, as in --field de,en",
-    CSV_NAME: "CSV. Save it with tabs between the columns",
 }
 
 

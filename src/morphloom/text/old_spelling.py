@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from morphloom.language.language import Language
+from morphloom.files import PathLike
+from morphloom.language.language import Language
+from morphloom.loading.languages import as_language
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,12 @@ def has_spelling_reform(language: Language) -> bool:
     return bool(language.archive.pack.spelling.old)
 
 
-def count_spellings(language: Language, text: str | bytes) -> SpellingCounts:
+def count_spellings(language: Language | PathLike, text: str | bytes) -> SpellingCounts:
     """Counts the words of a text that show whether it is in the old or the new spelling, such as daß and dass.
 
-    `language` is a loaded language. Words in capitals do not count, since ß has always been written SS there.
+    Words in capitals do not count, since ß has always been written SS there.
     """
-    words = language.archive.pack.spelling
+    words = as_language(language).archive.pack.spelling
     decoded = text if isinstance(text, str) else text.decode()
     old, new = (sum(len(_pattern(word).findall(decoded)) for word in age) for age in (words.old, words.new))
     return SpellingCounts(old, new)
