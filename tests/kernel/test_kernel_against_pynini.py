@@ -7,8 +7,8 @@ import pynini
 import pytest
 import pywrapfst
 
+from morphloom.archive import records
 from morphloom.archive.manifest import Task
-from morphloom.archive.records import read
 from morphloom.fst.openfst import parse_fst
 from morphloom.kernel import Folding, Model, Trie, build_trie
 from morphloom.kernel.building import futures
@@ -170,11 +170,11 @@ def test_slots_copies_and_ties(seed, ranking, labels, monkeypatch):
         "open": slot | {"unlisted": {"cost": 2, "per_character": 0.5}, "min_length": draw.randint(1, 2)},
     }
     words = sorted(vocabulary)
-    entries = FOLDING.fold_all(words, labels == "byte"), [vocabulary[word] for word in words], words
-    trie = Trie(build_trie([(["aa"], [9], ["other"]), entries])).member(1)
+    entries = FOLDING.fold_all(words, labels == "byte"), [vocabulary[word] for word in words], words, (), ()
+    trie = Trie(build_trie([(["aa"], [9], ["other"], (), ()), entries], labels == "byte")).member(1)
     built = build_rule_table(parse_fst(memoryview(rule.write_to_string())), "rule", GENERATED, labels)
     bindings = bind_marks(
-        built.marks, read(Task, {"grammar": "", "rule": "", "folding": "", "slots": slots}), {"words": trie}
+        built.marks, records.read(Task, {"grammar": "", "rule": "", "folding": "", "slots": slots}), {"words": trie}
     )
     analyzer = Analyzer(Model(built.table, bindings, FOLDING, by_mean=ranking == "mean"), built.marks)
     for _ in range(4):

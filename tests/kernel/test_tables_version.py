@@ -1,23 +1,23 @@
 """An archive keeps its tables until TABLES_VERSION changes, so a table must not change without it."""
 
 import hashlib
-from array import array
 
-from morphloom.kernel import CHARACTER_FLAGS, TABLES_VERSION, Trie
+from morphloom.kernel import CHARACTER_FLAGS, TABLES_VERSION
+from morphloom.language.vocabularies import open_folding
 
-DIGESTS = {1: "d6eb33700c7cf79d"}
+DIGESTS = {2: "fada5ed34f40bb7c"}
 # What Unicode says of these letters is the same in every Python.
 SETTLED_CHARACTERS = [*range(0x80), *map(ord, "ÄäÉéß\u00ad\u0308\u2010")]
 SETTLED_SEQUENCES = ["ß", "u\u0308", "\u00ad"]
 
 
 def digest_of(archive):
-    characters = array("I", bytes(archive.table("folding.0.characters")))
-    sources, _, targets = Trie(archive.table("folding.0.sequences")).entries()
-    folded = dict(zip(sources, targets, strict=True))
+    folding = open_folding(archive, "folding.0")
+    characters, folded = folding.character_table(), folding.sequence_table()
     tables = [
         bytes(archive.table("rule.SPLIT")),
         bytes(archive.table("trie.main")),  # which also stands for the layout of the trie of sequences
+        bytes(archive.table("answers")),
         sorted(CHARACTER_FLAGS.items()),
         [characters[code] for code in SETTLED_CHARACTERS],
         [folded[source] for source in SETTLED_SEQUENCES],

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import morphloom
+from morphloom.archive.layout import FORMAT_VERSION
 from morphloom.archive.reader import Archive
 from morphloom.archive.records import as_plain
 from morphloom.archive.writer import assemble
@@ -31,7 +32,7 @@ def old(tmp_path, monkeypatch):
 
 def of_another_layout(archive, path, **changes):
     """Every table but the contents is zeroed, so that nothing can work by luck."""
-    zeroed = {name: bytes(size) for name, (_, size) in archive.manifest.tables.items()}
+    zeroed = {name: bytes(len(table)) for name, table in archive.tables().items()}
     zeroed[tables.CONTENTS_TABLE] = changes.get("contents", bytes(archive.table(tables.CONTENTS_TABLE)))
     fsts = archive.fsts()
     path.write_bytes(assemble(fsts, archive.generated_symbols(), archive.manifest.replace(layout="other"), zeroed))
@@ -52,13 +53,13 @@ def test_the_format_1_fixture_opens_whole(old, tables_are_unusable):
     assert morphloom.load(old, vocab=["Auto", "Bus"]).segment("Autobus") == ["Auto", "bus"]
     assert morphloom.load_rule(old, "vocabulary.words").apply("haus") == "haus"
     facts = morphloom.info(old)
-    assert (facts["format"], facts["vocabularies"], facts["archive"]) == (1, {"words": 7}, str(old))
+    assert (facts["format"], facts["vocabularies"], facts["archive"]) == (FORMAT_VERSION, {"words": 7}, str(old))
 
 
 def test_tables_are_laid_out_again_exactly_and_only_once(toy_far, old, monkeypatch):
     compiled = Archive.open(toy_far)
     again = cache.open_archive(of_another_layout(compiled, old))
-    assert all(again.table(name) == compiled.table(name) for name in compiled.manifest.tables)
+    assert again.tables() == compiled.tables()
     monkeypatch.delattr(tables, "laid_out_again")
     assert cache.open_archive(old).data == again.data
     assert cache.open_archive(toy_far).data == compiled.data

@@ -2,7 +2,7 @@
 
 import struct
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FAR_MAGIC = struct.pack("<ii", 2125656924, 1)  # an sttable, version 1
 LIST_FAR_MAGIC = struct.pack("<ii", 5656924, 1)
 
@@ -11,6 +11,9 @@ MANIFEST_KEY = "*Manifest"
 TABLES_KEY = "*Runtime"
 SYMBOLS_KEY = "*StringFstSymbolTable"
 VOCABULARY_PREFIX = "vocabulary."
+DEFLATED_RULE_PREFIX = "fst."  # of the table that holds a rule in place of an entry of its own
+ANSWERS_TABLE = "answers"
+ANSWERED_TASKS = ("segment", "lemmatize", "normalize")  # the members of that table
 
 CHECKSUM_DIGITS = 8
 TABLE_ALIGNMENT = 64

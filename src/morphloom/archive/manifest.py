@@ -137,8 +137,9 @@ class Pack(PackSettings):
 class Manifest(Record):
     """All is empty for another tool's FAR, and `pack` is None for a compiled grammar.
 
-    `tables` has each table's start and size, `marks` the marks that each task's rule writes, and `sources` the digest
-    of each file that the pack was built from. `layout` is the kernel's TABLES_VERSION, or a checksum in its place.
+    `tables` has each table's start, its size and, if it is deflated, its full size. `marks` has the marks that each
+    task's rule writes, and `sources` the digest of each file that the pack was built from.
+    `layout` is the kernel's TABLES_VERSION, or a checksum in its place.
     """
 
     format: int | None = None

@@ -14,6 +14,8 @@ from morphloom.files import PathLike
 from morphloom.fst.openfst import Cursor, FstBinary, parse_fst
 from morphloom.guard import note_inputs
 
+MOST_DEFLATION = 1100  # times; so a wrong size cannot ask for all of the memory
+
 
 class ArchiveError(MorphloomError):
     """The file is damaged, too new, or no archive at all."""
@@ -39,6 +41,16 @@ def reporting_damage(name: str) -> Iterator[None]:
         raise ArchiveError(f"{name} is damaged: {cause}. Copy it again, or compile it anew.") from None
 
 
+def _inflated(stored: memoryview, size: int) -> memoryview:
+    from zlib_ng import zlib_ng
+
+    try:
+        table = zlib_ng.decompress(stored, bufsize=min(size, MOST_DEFLATION * len(stored)) + 1)
+    except zlib_ng.error:  # type: ignore[misc]
+        raise ValueError("a table is unreadable") from None
+    return memoryview(table)
+
+
 class Archive:
     """`manifest` is empty for another tool's FAR. `sources` are the files that it was read or compiled from."""
 
@@ -50,14 +62,19 @@ class Archive:
         if self.data[:8] != layout.FAR_MAGIC:
             raise ArchiveError(f"{name} is damaged, or is not a FAR archive. `morphloom compile` makes one.")
         self.manifest = Manifest()
+        self._copies_tables = False
+        self._tables: dict[str, memoryview] = {}
         with reporting_damage(name):
             self._entries = self._read_index()
             if layout.CHECKSUM_KEY in self._entries or layout.MANIFEST_KEY in self._entries:
                 self._verify()
 
     @classmethod
-    def open(cls, path: PathLike) -> "Archive":
-        return cls(map_file(path), os.fspath(path))
+    def open(cls, path: PathLike, *, is_ours: bool = False) -> "Archive":
+        """Our own files are never changed in place. A user's might be, so its tables are copied as they are needed."""
+        archive = cls(map_file(path), os.fspath(path))
+        archive._copies_tables = not is_ours
+        return archive
 
     def made_from(self, sources: Iterable[PathLike]) -> "Archive":
         """Notes files that no output may replace, also where a cache spared reading them."""
@@ -117,25 +134,40 @@ class Archive:
 
     def keys(self) -> list[str]:
         """The names of the rules and vocabulary acceptors."""
-        return [key for key in self._entries if not key.startswith("*")]
+        prefix = layout.DEFLATED_RULE_PREFIX
+        deflated = [name.removeprefix(prefix) for name in self.manifest.tables if name.startswith(prefix)]
+        return [key for key in self._entries if not key.startswith("*")] + deflated
 
     def fst(self, key: str) -> FstBinary:
-        if key not in self._entries or key.startswith("*"):
-            raise UsageError(f"{self.name} has no rule {key}. {suggest(key, self.keys())}")
         with reporting_damage(self.name):
-            return self._entry(key)
+            if key in self._entries and not key.startswith("*"):
+                return self._entry(key)
+            if (name := f"{layout.DEFLATED_RULE_PREFIX}{key}") in self.manifest.tables:
+                return parse_fst(self.table(name))
+        raise UsageError(f"{self.name} has no rule {key}. {suggest(key, self.keys())}")
+
+    def is_deflated(self, name: str) -> bool:
+        return len(self.manifest.tables[name]) > 2
 
     def table(self, name: str) -> memoryview:
-        with reporting_damage(self.name):
-            start, size = self.manifest.tables[name]
-            return Cursor(self._payload(layout.TABLES_KEY), start).take(size)
+        if name not in self._tables:
+            with reporting_damage(self.name):
+                start, size, *full_size = self.manifest.tables[name]
+                stored = Cursor(self._payload(layout.TABLES_KEY), start).take(size)
+                if full_size:
+                    stored = _inflated(stored, *full_size)
+                elif self._copies_tables:
+                    stored = memoryview(bytes(stored))
+                self._tables[name] = stored
+        return self._tables[name]
 
     def fsts(self) -> dict[str, bytes]:
         """The OpenFst binaries of all rules and acceptors."""
         return {key: bytes(self.fst(key).data) for key in self.keys()}
 
     def tables(self) -> dict[str, bytes]:
-        return {name: bytes(self.table(name)) for name in self.manifest.tables}
+        names = [name for name in self.manifest.tables if not name.startswith(layout.DEFLATED_RULE_PREFIX)]
+        return {name: bytes(self.table(name)) for name in names}
 
     def generated_symbols(self) -> dict[int, str]:
         """The names, without brackets, of labels such as `[boundary]`."""

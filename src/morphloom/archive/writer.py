@@ -2,10 +2,11 @@
 
 import json
 import struct
-from collections.abc import Mapping
+import zlib
+from collections.abc import Collection, Mapping
 
 from morphloom.archive import layout
-from morphloom.archive.manifest import Manifest
+from morphloom.archive.manifest import Manifest, Pack
 from morphloom.archive.reader import Archive
 from morphloom.archive.records import as_plain
 from morphloom.fst.openfst import pack_string, symbol_carrier
@@ -13,19 +14,15 @@ from morphloom.fst.openfst import pack_string, symbol_carrier
 LABEL_BYTES = 8  # what follows a symbol in its table
 
 
-def rewritten(
-    archive: Archive,
-    *,
-    manifest: Manifest | None = None,
-    fsts: Mapping[str, bytes] | None = None,
-    tables: Mapping[str, bytes] | None = None,
-) -> bytes:
-    """The archive with some of its parts replaced."""
+def rewritten(archive: Archive, *, pack: Pack | None = None, more_fsts: Mapping[str, bytes] | None = None) -> bytes:
+    """The archive with each rule in an entry of its own, where other tools find it, and perhaps other settings."""
+    manifest, tables = archive.manifest, archive.tables()
+    if pack is not None:
+        manifest = manifest.replace(pack=pack)
+        tables.pop(layout.ANSWERS_TABLE, None)  # they hold for the old settings only
+    deflated = [name for name in tables if archive.is_deflated(name)]
     return assemble(
-        archive.fsts() if fsts is None else fsts,
-        archive.generated_symbols(),
-        manifest or archive.manifest,
-        archive.tables() if tables is None else tables,
+        {**archive.fsts(), **(more_fsts or {})}, archive.generated_symbols(), manifest, tables, deflated=deflated
     )
 
 
@@ -35,13 +32,17 @@ def assemble(
     manifest: Manifest | None = None,
     tables: Mapping[str, bytes] | None = None,
     arc_type: str = "standard",
+    deflated: Collection[str] = (),
 ) -> bytes:
-    """`fsts` holds OpenFst binaries by key, and `tables` the kernel's lookup tables by name."""
+    """`fsts` holds OpenFst binaries by key, and `tables` the kernel's by name. `deflated` names some of either."""
+    entries = {key: fst for key, fst in fsts.items() if key not in deflated}
+    hidden = {layout.DEFLATED_RULE_PREFIX + key: fst for key, fst in fsts.items() if key in deflated}
     blob, places = bytearray(), {}
-    for name, table in sorted((tables or {}).items()):
+    for name, table in sorted({**(tables or {}), **hidden}.items()):
         blob += bytes(-len(blob) % layout.TABLE_ALIGNMENT)
-        places[name] = [len(blob), len(table)]
-        blob += table
+        stored = zlib.compress(table) if name in deflated or name in hidden else table
+        places[name] = [len(blob), len(stored)] + [len(table)] * (stored is not table)
+        blob += stored
     description = as_plain((manifest or Manifest()).replace(format=layout.FORMAT_VERSION, tables=places))
     payloads = {
         layout.CHECKSUM_KEY: b"0" * layout.CHECKSUM_DIGITS,
@@ -49,7 +50,6 @@ def assemble(
     }
     if blob:
         payloads[layout.TABLES_KEY] = bytes(blob)
-    entries = dict(fsts)
     if generated_symbols:
         symbols = {0: b"<epsilon>"} | {label: name.encode() for label, name in sorted(generated_symbols.items())}
         entries[layout.SYMBOLS_KEY] = symbol_carrier(b"**Generated symbols", symbols, arc_type)

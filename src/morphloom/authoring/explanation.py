@@ -185,7 +185,7 @@ class _Explainer:
     def _entry(self, binding: Binding, key: str) -> str | None:
         assert binding.vocabulary is not None
         entry = binding.vocabulary.get(key.encode().decode("latin-1") if self.as_bytes else key)
-        return entry[0] if entry else None
+        return entry[0][0] if entry else None
 
     def _with_slots(self, *, opened: bool = False, any_length: bool = False) -> Analyzer:
         """The task with its slots relaxed, and with no word protected or too short."""

@@ -3,7 +3,7 @@
 from importlib import import_module
 
 # Raise it whenever a table's bytes or their meaning change. An archive with another number is laid out again.
-TABLES_VERSION = 1
+TABLES_VERSION = 2
 
 # A run loads only the modules that it uses.
 _MODULES = {
@@ -11,7 +11,7 @@ _MODULES = {
     "base.buffer": ["count_newlines"],
     "text.chunks": ["Cache"],
     "text.counter": ["TokenCounter"],
-    "words.folding": ["CHARACTER_FLAGS", "Folding"],
+    "words.folding": ["CHARACTER_FLAGS", "FOLDING_BLOCK", "Folding"],
     "text.fronting": ["Fronter"],
     "tables.graph": ["Graph"],
     "output.lattice_writer": ["LatticeWriter"],
@@ -24,7 +24,7 @@ _MODULES = {
     "text.scanner": ["PIECE_SEPARATOR", "Scanner"],
     "text.spacing": ["has_controls", "tidy_spaces"],
     "tables.trie": ["Trie"],
-    "building.trie_builder": ["MAX_TRIE_MEMBERS", "build_trie"],
+    "building.trie_builder": ["MAX_ANSWERED_BYTES", "MAX_TRIE_MEMBERS", "build_trie"],
     "words.finding": ["verbatim_spans", "word_spans"],
     "output.writers": ["CallbackWriter", "PartLemmaWriter", "SurfaceWriter", "Writer"],
 }

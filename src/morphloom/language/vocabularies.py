@@ -22,13 +22,14 @@ class Vocabularies(dict[str, Trie]):
 
     def __init__(self, archive: Archive, user_words: WordList | None = None) -> None:
         self._archive, self._pack, self._user_words = archive, archive.pack, user_words
+        self.are_the_packs = user_words is None
         self._shared: dict[str, Trie] = {}
 
     def trie_of(self, words: WordList, folding: str) -> Trie:
         from morphloom.vocabulary.entries import build_table, fold_entries
 
         as_bytes = self._pack.reads_bytes
-        return Trie(build_table(fold_entries(words, open_folding(self._archive, folding), as_bytes)))
+        return Trie(build_table([fold_entries(words, open_folding(self._archive, folding), as_bytes)], as_bytes))
 
     @cached_property
     def user_trie(self) -> Trie:
@@ -48,9 +49,12 @@ class Vocabularies(dict[str, Trie]):
     def _adapted(self, own: Trie, treatment: str) -> Trie:
         from morphloom.vocabulary.entries import Entries, build_table, extended_entries, filtered_entries
 
+        entries = Entries([], [], []) if treatment == "empty" else Entries(*own.entries())
         if treatment == "extend":
-            return Trie(build_table(extended_entries(Entries(*own.entries()), Entries(*self.user_trie.entries()))))
-        entries = Entries(*own.entries()) if treatment == "filter" else Entries([], [], [])
-        folding = open_folding(self._archive, self._pack.folding)
-        folded_lemmas = folding.fold_all(entries.displays, self._pack.reads_bytes)
-        return Trie(build_table(filtered_entries(entries, folded_lemmas, self.user_trie)))
+            entries = extended_entries(entries, Entries(*self.user_trie.entries()))
+        else:
+            folding = open_folding(self._archive, self._pack.folding)
+            entries = filtered_entries(
+                entries, folding.fold_all(entries.lemmas, self._pack.reads_bytes), self.user_trie
+            )
+        return Trie(build_table([entries], self._pack.reads_bytes))

@@ -95,7 +95,7 @@ def _short_name(text: str) -> str:
 
 def _open_if_fresh(path: str, folder: str | None) -> Archive | None:
     with suppress(OSError, ArchiveError):
-        archive = Archive(_unsaved[path], path) if path in _unsaved else Archive.open(path)
+        archive = Archive(_unsaved[path], path) if path in _unsaved else Archive.open(path, is_ours=True)
         if folder is None:
             return archive
         sources = {os.path.join(folder, name): digest for name, digest in archive.manifest.sources.items()}

@@ -10,9 +10,9 @@ from morphloom.vocabulary.entries import Entries
 
 
 def with_acceptors(archive: Archive) -> bytes:
-    fsts, vocabularies, names = archive.fsts(), Vocabularies(archive), archive.pack.vocabularies
+    fsts, vocabularies, names = {}, Vocabularies(archive), archive.pack.vocabularies
     with Progress("Writing acceptors", len(names), unit="step") as progress:
         for name in names:
             fsts[VOCABULARY_PREFIX + name] = build_acceptor(Entries(*vocabularies[name].entries()))
             progress.advance()
-    return rewritten(archive, fsts=fsts)
+    return rewritten(archive, more_fsts=fsts)

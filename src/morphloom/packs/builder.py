@@ -2,22 +2,21 @@
 
 import logging
 import os
-from collections.abc import Mapping
 from pathlib import Path
 
 from morphloom import __version__
 from morphloom.archive.manifest import Manifest, Pack, Task
-from morphloom.archive.writer import assemble
 from morphloom.compiler.build import Compiled, compile_grammars
 from morphloom.compiler.running.store import Store
 from morphloom.errors import MorphloomError, suggest
 from morphloom.files import digest_file, read_text
 from morphloom.fst.openfst import parse_fst
-from morphloom.kernel import TABLES_VERSION, Folding, Trie
+from morphloom.kernel import Folding, Trie
 from morphloom.packs.checks.tasks import check_tasks
+from morphloom.packs.contents import Contents, FoldingRules
 from morphloom.packs.folder import GRAMMARS, PACK_FILE
 from morphloom.packs.inventories import count_inventories
-from morphloom.packs.layout import FoldingRules, contents_table, folding_tables, placed, rule_tables, trie_tables
+from morphloom.packs.layout import laid_out, placed
 from morphloom.packs.lexicons import default_entries
 from morphloom.packs.schema import Text, Written, WrittenPack, check_rule_names, read_settings
 from morphloom.packs.schema_errors import SettingError
@@ -26,6 +25,7 @@ from morphloom.progress import Progress
 from morphloom.runtime.rule_table import infer_labels, read_graph
 from morphloom.tables import read_pack_table
 from morphloom.vocabulary.entries import Entries
+from morphloom.vocabulary.folding_table import build_folding
 
 
 def build_pack(folder: Path, store: Store) -> bytes:
@@ -51,22 +51,13 @@ class _Build:
             warnings = check_tasks(written.tasks, compiled, self.folder, pack.labels or "")
             inventories = count_inventories(pack.inventories, compiled.fsts, place)
             progress.advance()
-            tables = folding_tables(self.foldings)
-            entries = self._entries(pack, tables)
+            contents = Contents(self.foldings, self._entries(pack))
             progress.advance()
-            rules, marks = rule_tables(pack, compiled.fsts, compiled.generated_symbols)
-            tables |= rules | trie_tables(pack, entries) | contents_table(self.foldings, entries)
+            manifest = Manifest(morphloom=__version__, pack=pack, sources=self.sources, inventories=inventories)
+            archive = laid_out(manifest, compiled.fsts, compiled.generated_symbols, contents)
         for warning in warnings:
             logging.getLogger("morphloom").warning("morphloom: warning: %s", warning)
-        manifest = Manifest(
-            morphloom=__version__,
-            layout=TABLES_VERSION,
-            pack=pack,
-            marks=marks,
-            sources=self.sources,
-            inventories=inventories,
-        )
-        return assemble(compiled.fsts, compiled.generated_symbols, manifest, tables)
+        return archive
 
     def _compile(self, written: Written, store: Store) -> Compiled:
         grammars = dict.fromkeys([*(task.grammar for task in written.tasks), *written.pack.grammars])
@@ -101,8 +92,9 @@ class _Build:
             notice=self._notice(settings),
         )
 
-    def _entries(self, pack: Pack, tables: Mapping[str, bytes]) -> dict[str, Entries]:
-        folding = Folding(tables[f"{pack.folding}.characters"], Trie(tables[f"{pack.folding}.sequences"]))
+    def _entries(self, pack: Pack) -> dict[str, Entries]:
+        characters, sequences = build_folding(**self.foldings[pack.folding].fields())
+        folding = Folding(characters, Trie(sequences))
         return {
             name: default_entries(vocabulary, list(map(self._source, vocabulary.tables)), folding, pack.reads_bytes)
             for name, vocabulary in pack.vocabularies.items()
@@ -129,7 +121,9 @@ class _Build:
     def _add_folding(self, text: Text) -> str:
         """Tasks that fold alike share one table."""
         variants = dict(row for table in text.variants for row in _read_variants(self._source(table)))
-        rules = FoldingRules(variants, text.fold_case, text.nfc, text.letters, text.joiners)
+        rules = FoldingRules(
+            variants=variants, case=text.fold_case, nfc=text.nfc, letters=text.letters, joiners=text.joiners
+        )
         name = next((name for name, known in self.foldings.items() if known == rules), f"folding.{len(self.foldings)}")
         self.foldings[name] = rules
         return name

@@ -6,12 +6,14 @@ from functools import partial
 from typing import NamedTuple
 
 from morphloom import kernel
+from morphloom.archive.layout import ANSWERED_TASKS
 from morphloom.errors import UsageError
 from morphloom.runtime.arguments import NOT_TEXT, checked_count, require_null
 from morphloom.runtime.rewriter import LineAwareRewriter, PerThread, TextRewriter
 from morphloom.runtime.split_marks import DEFAULT_MARKER, separator
 
-PART_WRITERS = {"surface": kernel.SurfaceWriter, "lemma": kernel.PartLemmaWriter}
+PART_KINDS = ("surface", "lemma")
+WRITERS = {None: kernel.Writer, "surface": kernel.SurfaceWriter, "lemma": kernel.PartLemmaWriter}
 
 
 class Part(NamedTuple):
@@ -64,23 +66,33 @@ class _PerThread(threading.local):
         self.analyses = kernel.Analyses(kernel.Reader(model))
 
 
-def _word_scanner(writer: type[kernel.Writer], model: kernel.Model, between: bytes) -> kernel.Scanner:
-    return kernel.Scanner(writer(model, between))
+def _piece_scanner(make_writer: Callable[[bytes], kernel.Writer]) -> kernel.Scanner:
+    return kernel.Scanner(make_writer(kernel.PIECE_SEPARATOR))
 
 
 class Analyzer:
     """`whole.scanner` turns words into lemmas, and `pieces[kind].scanner` into lists of parts.
 
-    Running text heeds `line_evidence`.
+    Running text heeds `line_evidence`. `answers` spare the `task` its search for the words that they list.
     """
 
-    def __init__(self, model: kernel.Model, marks: Sequence[str], line_evidence: LineEvidence | None = None) -> None:
+    def __init__(
+        self,
+        model: kernel.Model,
+        marks: Sequence[str],
+        line_evidence: LineEvidence | None = None,
+        *,
+        answers: kernel.Trie | None = None,
+        task: str = "",
+    ) -> None:
         self.model, self.marks, self._line_evidence = model, marks, line_evidence
-        self.whole = PerThread(partial(_word_scanner, kernel.Writer, model, b""))
-        self.pieces = {
-            kind: PerThread(partial(_word_scanner, writer, model, kernel.PIECE_SEPARATOR))
-            for kind, writer in PART_WRITERS.items()
-        }
+        self._writers = {kind: partial(writer, model) for kind, writer in WRITERS.items()}
+        if answers is not None and task in ANSWERED_TASKS:
+            kind = "surface" if task == "segment" else None
+            self._writers[kind] = partial(self._writers[kind], answers=answers.member(ANSWERED_TASKS.index(task)))
+        write_whole = self._writers[None]  # a lambda that held `self` would keep its tables until the collector runs
+        self.whole = PerThread(lambda: kernel.Scanner(write_whole()))
+        self.pieces = {kind: PerThread(partial(_piece_scanner, self._writers[kind])) for kind in PART_KINDS}
         self.roles = [*(binding.name for binding in model.bindings), ""]  # -1 is no role
         self._own = _PerThread(model)
         self._rewriters: dict[tuple[str | None, str], TextRewriter] = {}
@@ -117,10 +129,10 @@ class Analyzer:
         """Writes each word's `surface` or `lemma` parts or, with no `parts`, its lemma."""
         if (parts, marker) not in self._rewriters:
             if parts is None:
-                rewriter = TextRewriter(lambda: kernel.Scanner(kernel.Writer(self.model)))
+                rewriter = TextRewriter(lambda: kernel.Scanner(self._writers[None]()))
             else:
-                writer, between = PART_WRITERS[checked_parts(parts)], separator(marker).encode()
-                rewriter = TextRewriter(lambda: kernel.Scanner(writer(self.model, between), escapes=True))
+                writer, between = self._writers[checked_parts(parts)], separator(marker).encode()
+                rewriter = TextRewriter(lambda: kernel.Scanner(writer(between), escapes=True))
             if evidence := self._line_evidence:
                 careful = evidence.analyzer
                 rewriter = LineAwareRewriter(
@@ -138,6 +150,6 @@ class Analyzer:
 
 
 def checked_parts(parts: str) -> str:
-    if parts not in PART_WRITERS:
+    if parts not in PART_KINDS:
         raise UsageError(f"parts must be surface or lemma, not {parts!r}.")
     return parts

@@ -1,5 +1,6 @@
-"""A vocabulary's entries: folded keys, each with a cost and a display form."""
+"""A vocabulary's entries: folded keys, each with a lemma, a cost, a class and tags."""
 
+from collections.abc import Sequence
 from math import log
 from typing import NamedTuple
 
@@ -12,25 +13,36 @@ MAX_ENTRY_LENGTH = 1000  # longer words are never analysed
 
 
 class Entries(NamedTuple):
-    """Parallel lists, sorted by key. A cost is the negative natural logarithm of a probability."""
+    """Parallel lists, sorted by key. A key may have several entries.
+
+    A cost is the negative natural logarithm of a probability. `classes` and `tags` are empty if no entry has one.
+    """
 
     keys: list[str]
     costs: list[float]
-    displays: list[str]
+    lemmas: list[str]
+    classes: Sequence[str] = ()
+    tags: Sequence[str] = ()
+
+    def chosen(self, places: list[int], costs: list[float]) -> "Entries":
+        """Some of the entries, at other costs."""
+        columns = self.keys, self.lemmas, self.classes, self.tags
+        keys, lemmas, classes, tags = ([column[place] for place in places] if column else [] for column in columns)
+        return Entries(keys, costs, lemmas, classes, tags)
 
 
-def build_table(*vocabularies: Entries) -> bytes:
+def build_table(vocabularies: Sequence[Entries], has_byte_keys: bool) -> bytes:
     try:
-        return build_trie(vocabularies)
+        return build_trie(vocabularies, has_byte_keys)
     except ValueError as error:
         raise MorphloomError(f"a vocabulary is too large: {error}. Leave out its rarest words.") from None
 
 
 def fold_entries(
-    listed: WordList, folding: Folding, as_bytes: bool, total: float | None = None, displays: list[str] | None = None
+    listed: WordList, folding: Folding, as_bytes: bool, total: float | None = None, lemmas: list[str] | None = None
 ) -> Entries:
-    """Words that fold alike pool their counts, and the commonest (then the first) is displayed."""
-    keys, counts, displays = folding.fold_all(listed.words, as_bytes), listed.counts, displays or listed.words
+    """Words that fold alike pool their counts, and the commonest (then the first) gives the lemma."""
+    keys, counts, lemmas = folding.fold_all(listed.words, as_bytes), listed.counts, lemmas or listed.words
     log_total = log(total or sum(counts) or 1.0)
     entries = Entries([], [], [])
     previous, pooled, highest = None, 0.0, 0.0
@@ -42,30 +54,32 @@ def fold_entries(
             previous, pooled, highest = key, count, count
             entries.keys.append(key)
             entries.costs.append(log_total - log(count))
-            entries.displays.append(displays[index])
+            entries.lemmas.append(lemmas[index])
             continue
         pooled += count
         entries.costs[-1] = log_total - log(pooled)
         if count > highest:
-            highest, entries.displays[-1] = count, displays[index]
+            highest, entries.lemmas[-1] = count, lemmas[index]
     return entries
 
 
 def filtered_entries(own: Entries, folded_lemmas: list[str], user: Trie) -> Entries:
     """Those of a pack's entries whose form or lemma the user lists, at the user's cost."""
-    entries = Entries([], [], [])
-    for key, lemma, folded_lemma in zip(own.keys, own.displays, folded_lemmas, strict=True):
-        if found := user.get(key) or user.get(folded_lemma):
-            entries.keys.append(key)
-            entries.costs.append(found[1])
-            entries.displays.append(lemma)
-    return entries
+    found = [user.get(key) or user.get(lemma) for key, lemma in zip(own.keys, folded_lemmas, strict=True)]
+    return own.chosen([place for place, listed in enumerate(found) if listed], [one[0][1] for one in found if one])
 
 
 def extended_entries(own: Entries, user: Entries) -> Entries:
     """A pack's entries, and the user's other words as its rarest, in the order of their counts."""
-    lowest = min(user.costs, default=0.0)
-    rows = {key: (log(BILLION) + (cost - lowest) / 100, shown) for key, cost, shown in zip(*user, strict=True)}
-    rows |= {key: (cost, shown) for key, cost, shown in zip(*own, strict=True)}
-    keys = sorted(rows)
-    return Entries(keys, [rows[key][0] for key in keys], [rows[key][1] for key in keys])
+    lowest, known = min(user.costs, default=0.0), set(own.keys)
+    blanks = [""] * len(user.keys)
+    both = Entries(
+        own.keys + user.keys,
+        own.costs + [log(BILLION) + (cost - lowest) / 100 for cost in user.costs],
+        own.lemmas + user.lemmas,
+        own.classes and [*own.classes, *blanks],
+        own.tags and [*own.tags, *blanks],
+    )
+    places = [place for place, key in enumerate(both.keys) if place < len(own.keys) or key not in known]
+    places.sort(key=both.keys.__getitem__)
+    return both.chosen(places, [both.costs[place] for place in places])

@@ -1,23 +1,25 @@
 """Builds the tables that tell the kernel what a word is and how it folds."""
 
+import re
 import unicodedata
 from array import array
 from collections.abc import Callable, Mapping
 from functools import partial
-
-import regex
+from operator import xor
 
 from morphloom.kernel import CHARACTER_FLAGS as FLAGS
-from morphloom.kernel import build_trie
+from morphloom.kernel import FOLDING_BLOCK, build_trie
 
 CODE_COUNT = 0x20000  # two planes: all but rare ideographs
 # The soft hyphen, the zero-width non-joiner and joiner, the word joiner, and a stray byte order mark.
 INVISIBLE = "\u00ad\u200c\u200d\u2060\ufeff"
+# The kernel composes these by arithmetic, which spares a table of 22,000 sequences.
+HANGUL_SYLLABLES, HANGUL_VOWELS, HANGUL_FINALS = range(0xAC00, 0xD7A4), range(0x1161, 0x1176), range(0x11A8, 0x11C3)
 HYPHENS = "\u2010\u2011"
 
 
 def _replacer(replacements: Mapping[str, str]) -> Callable[[str], str]:
-    pattern = regex.compile(r"\L<sources>" if replacements else "(?!)", sources=replacements, ignore_unused=True)
+    pattern = re.compile("|".join(map(re.escape, sorted(replacements, key=len, reverse=True))) or "(?!)")
     return partial(pattern.sub, lambda match: replacements[match[0]])
 
 
@@ -50,7 +52,8 @@ def build_folding(
     for source in [*variants, *replacements]:
         sources |= {source, source.upper(), source.title()} if case else {source}
     if nfc:
-        decomposed = {text: unicodedata.normalize("NFD", text) for text in [*characters, *sources]}
+        others = [character for character in characters if ord(character) not in HANGUL_SYLLABLES]
+        decomposed = {text: unicodedata.normalize("NFD", text) for text in [*others, *sources]}
         for text, pieces in decomposed.items():
             if pieces != text:
                 sources |= {pieces, unicodedata.normalize("NFC", pieces[:-1]) + pieces[-1]}
@@ -81,4 +84,16 @@ def build_folding(
         table[ord(character) % CODE_COUNT] |= FLAGS["joiner"]
     for character, folded in typeset.items():
         table[ord(character)] |= FLAGS["typeset"] | (0 if folded else FLAGS["invisible"])
-    return table.tobytes(), build_trie([(list(sequences), [0.0] * len(sequences), list(sequences.values()))])
+    for code in [*HANGUL_VOWELS, *HANGUL_FINALS] if nfc else []:
+        table[code] |= FLAGS["composes"] | FLAGS["irregular"]
+    keys = [source.encode().decode("latin-1") for source in sequences]
+    return _in_blocks(table), build_trie([(keys, [0.0] * len(keys), list(sequences.values()), (), ())], True)
+
+
+def _in_blocks(table: "array[int]") -> bytes:
+    """Each block's number, then the distinct blocks. They hold how a folded form differs, so that most are equal."""
+    differences = array("I", map(xor, table, range(CODE_COUNT)))
+    blocks: dict[bytes, int] = {}
+    stretches = (differences[start : start + FOLDING_BLOCK].tobytes() for start in range(0, CODE_COUNT, FOLDING_BLOCK))
+    numbers = array("H", [blocks.setdefault(block, len(blocks)) for block in stretches])
+    return numbers.tobytes() + b"".join(blocks)

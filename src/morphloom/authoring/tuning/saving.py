@@ -45,4 +45,4 @@ def _archive(language: Language, settings: Settings) -> bytes:
     for name, numbers in settings.items():
         tasks |= overridden({name: tasks[name]}, numbers)
     pack = archive.pack.replace(presets={**archive.pack.presets, DEFAULT_PRESET: tasks, language.preset: tasks})
-    return rewritten(archive, manifest=archive.manifest.replace(pack=pack))
+    return rewritten(archive, pack=pack)

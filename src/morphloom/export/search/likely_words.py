@@ -12,8 +12,8 @@ from typing import NamedTuple
 import wordfreq
 
 from morphloom.export.static.lexicon import read_entries
-from morphloom.kernel import Trie
 from morphloom.language.language import Language
+from morphloom.language.vocabularies import open_folding
 from morphloom.runtime.analyzer import Analyzer
 
 MAX_WORDS = 1_200_000  # generating stops here
@@ -89,8 +89,8 @@ def _filled(frames: Counter[Frame], entries: Ranked) -> Iterator[str]:
 
 def _ligatures(language: Language, letters: set[str]) -> Iterator[tuple[str, str]]:
     """What wordfreq or the pack writes as several characters, and people as one, such as ss and ß."""
-    sources, _, targets = Trie(language.archive.table(f"{language.archive.pack.folding}.sequences")).entries()
-    pairs = [*zip(sources, targets, strict=True), *((letter, letter.casefold()) for letter in sorted(letters))]
+    sequences = open_folding(language.archive, language.archive.pack.folding).sequence_table()
+    pairs = [*sequences.items(), *((letter, letter.casefold()) for letter in sorted(letters))]
     for single, several in pairs:
         if len(single) == 1 < len(several) and single == single.lower() and letters.issuperset(several):
             yield several, single

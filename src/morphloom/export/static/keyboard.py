@@ -12,7 +12,8 @@ from morphloom.export.static.capitals import in_case
 from morphloom.export.static.machine import Machine, Move
 from morphloom.export.static.steps import OTHER, SOURCE, Begin, Case, Close, Cut, Guard, Letter, Open
 from morphloom.kernel import CHARACTER_FLAGS as FLAGS
-from morphloom.kernel import Trie
+from morphloom.language.vocabularies import open_folding
+from morphloom.vocabulary.folding_table import HANGUL_SYLLABLES
 
 CODE_BITS = 0x1FFFFF
 LATIN = range(0x21, 0x100)
@@ -33,12 +34,16 @@ class Keyboard:
     """`spellings` holds what can be typed for each folded character, and what that folds to in full."""
 
     def __init__(self, archive: Archive, folding: str, known: set[str]) -> None:
-        self._facts = memoryview(bytes(archive.table(f"{folding}.characters"))).cast("I")
-        sources, _, targets = Trie(archive.table(f"{folding}.sequences")).entries()
-        sequences = dict(zip(sources, targets, strict=True))
+        table = open_folding(archive, folding)
+        self._facts, sequences = table.character_table(), table.sequence_table()
         known = {letter for letter in known if letter.isprintable() and letter != " " or self.has(letter, "in_word")}
         known |= {chr(code & CODE_BITS) for code in self._facts[LATIN.start : LATIN.stop] if code & FLAGS["in_word"]}
         known |= {chr(code) for code, facts in enumerate(self._facts) if facts & FLAGS["joiner"]}
+        sequences |= {
+            unicodedata.normalize("NFD", one): one
+            for one in known
+            if ord(one) in HANGUL_SYLLABLES and self.has("\u1161", "composes")
+        }
         singles = {chr(code): chr(facts & CODE_BITS) for code, facts in enumerate(self._facts)}
         self.spellings: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for typed, folded in sorted(item for item in (singles | sequences).items() if known.issuperset(item[1])):

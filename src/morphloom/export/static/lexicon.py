@@ -22,8 +22,8 @@ Row = tuple[str, str, float]  # a key, what is written for it, and its cost
 
 def read_entries(vocabulary: Trie | None, as_bytes: bool) -> Entries:
     assert vocabulary is not None
-    keys, costs, displays = vocabulary.entries()
-    return Entries([key.encode("latin-1").decode() for key in keys] if as_bytes else keys, costs, displays)
+    entries = Entries(*vocabulary.entries())
+    return entries._replace(keys=[key.encode("latin-1").decode() for key in entries.keys]) if as_bytes else entries
 
 
 class Lexicon:
@@ -57,11 +57,11 @@ class Lexicon:
 
     def _classes(self, vocabulary: Trie | None, count: int) -> dict[str, int]:
         """Dealt out by rank, so that no two common words share a class."""
-        keys, costs, _ = self.entries(vocabulary)
+        keys, costs, *_ = self.entries(vocabulary)
         return {key: rank % count for rank, (_, key) in enumerate(sorted(zip(costs, keys, strict=True)))}
 
     def _rows(self, vocabulary: Trie | None, min_length: int, lookup: Open) -> Iterator[Row]:
-        for key, cost, display in zip(*self.entries(vocabulary), strict=True):
+        for key, cost, display in zip(*self.entries(vocabulary)[:3], strict=True):
             if len(key) < min_length or lookup.capital not in (None, display[:1] != display[:1].lower()):
                 continue
             if lookup.first or lookup.rest:
@@ -88,7 +88,7 @@ class Lexicon:
         """Any word but those whose listed cost is higher, which they must pay."""
         assert binding.unlisted is not None
         fixed, per_character = binding.unlisted
-        keys, costs, _ = self.entries(binding.vocabulary)
+        keys, costs, *_ = self.entries(binding.vocabulary)
         dear = [
             key
             for key, cost in zip(keys, costs, strict=True)

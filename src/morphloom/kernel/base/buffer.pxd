@@ -1,5 +1,5 @@
 cimport cython
-from morphloom.kernel.base.types cimport u8, u32
+from morphloom.kernel.base.types cimport Bytes, u8, u32
 
 @cython.final
 cdef class Buffer:
@@ -14,6 +14,12 @@ cdef class Buffer:
     cdef int append_code(self, u32 code) except -1 nogil
     cdef bytes to_bytes(self)
     cdef str to_text(self, size_t start, size_t end)
+
+@cython.final
+cdef class Table:
+    cdef Py_buffer view
+    cdef Bytes data
+    cdef size_t size
 
 cdef Buffer own_table(object table)
 cdef int write_code(u32 code, u8* place) noexcept nogil

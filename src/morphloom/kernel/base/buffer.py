@@ -1,6 +1,7 @@
 """Growable memory and UTF-8, usable without the GIL."""
 
 import cython
+from cython.cimports.cpython.buffer import PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
 from cython.cimports.cpython.unicode import PyUnicode_2BYTE_KIND, PyUnicode_DecodeUTF8, PyUnicode_FromKindAndData
 from cython.cimports.libc.stdlib import free, malloc
@@ -13,6 +14,7 @@ from cython.cimports.morphloom.kernel.base.types import (
     Bytes,
     u8,
     u32,
+    u64,
 )
 from cython.cimports.posix.stdlib import posix_memalign
 
@@ -106,15 +108,25 @@ class Buffer:
         return PyUnicode_DecodeUTF8(cython.cast(cython.p_char, self.data + start), end - start, "replace")
 
 
+class Table:
+    """Bytes that someone else holds, such as part of a mapped file. They are kept alive, and not copied."""
+
+    def __cinit__(self, holder: object) -> None:
+        PyObject_GetBuffer(holder, cython.address(self.view), PyBUF_SIMPLE)
+        self.data, self.size = cython.cast(Bytes, self.view.buf), self.view.len
+        if self.size < HEADER_BYTES or cython.cast(cython.size_t, self.data) % cython.sizeof(u64):
+            raise ValueError("a lookup table is cut short, or out of place")
+
+    def __dealloc__(self) -> None:
+        PyBuffer_Release(cython.address(self.view))
+
+
 def own_table(table: object) -> Buffer:
-    """The table in aligned memory that no one else can change."""
+    """The table in memory of its own, where it can be changed."""
     if isinstance(table, Buffer):
         return table
-    view: cython.const[cython.uchar][::1] = table
-    if view.shape[0] < HEADER_BYTES:
-        raise ValueError("a lookup table is cut short")
-    copy = Buffer()
-    copy.append(cython.address(view[0]), view.shape[0])
+    lent, copy = Table(table), Buffer()
+    copy.append(lent.data, lent.size)
     return copy
 
 

@@ -7,6 +7,7 @@ from cython.cimports.morphloom.kernel.output.formatting import count_characters
 from cython.cimports.morphloom.kernel.search.reader import Reader
 from cython.cimports.morphloom.kernel.search.records import CLOSE_SLOT, OPEN_COPY, OPEN_SLOT, WEIGHT, Analysis, Piece
 from cython.cimports.morphloom.kernel.tables.rule import MARK
+from cython.cimports.morphloom.kernel.tables.trie import cost_of
 
 # How many paths are read, at most, in search of analyses that differ.
 PATHS_PER_ANALYSIS = cython.declare(u32, 16)
@@ -108,7 +109,7 @@ class Analyses:
                 scratch.size = 0
             elif mark.kind == CLOSE_SLOT:
                 slot = marks + mark.opener
-                is_listed = slot.kind == OPEN_SLOT and event.listing != NONE
-                cost = slot.vocabulary.listings[event.listing].cost / float(COST_UNITS) if is_listed else None
+                is_listed = slot.kind == OPEN_SLOT and event.entry != NONE
+                cost = cost_of(cython.address(slot.vocabulary), event.entry) / float(COST_UNITS) if is_listed else None
                 found.append((mark.opener, scratch.to_text(0, scratch.size), cost))
         return tuple(found)

@@ -23,7 +23,8 @@ from cython.cimports.morphloom.kernel.search.records import (
     Mark,
 )
 from cython.cimports.morphloom.kernel.tables.rule import END, MARK, MAX_FUTURES, OTHER, Arc, RuleHeader, label_bit
-from cython.cimports.morphloom.kernel.tables.trie import Trie, child, listing_at, scaled
+from cython.cimports.morphloom.kernel.tables.trie import Trie, child, next_entry, scaled
+from cython.cimports.morphloom.kernel.tables.vocabulary import is_unlisted, kind_of
 from cython.cimports.morphloom.kernel.words.folding import Folding, Word
 
 KINDS = {
@@ -99,7 +100,10 @@ class Model:
                 mark.unlisted_cost, mark.character_cost = map(path_cost, binding.unlisted)
             if mark.kind == OPEN_SLOT:
                 mark.vocabulary = cython.cast(Trie, binding.vocabulary, typecheck=True).view
-                is_empty = not mark.vocabulary.cells.below & mark.vocabulary.member
+                is_empty = (
+                    not kind_of(cython.address(mark.vocabulary), mark.vocabulary.cells[0]).below
+                    & mark.vocabulary.member
+                )
                 mark.is_blind = mark.is_open and is_empty
                 mark.least = UNREACHED if is_empty else scaled(mark.vocabulary.least_cost, mark.scale)
                 if mark.is_open:
@@ -177,9 +181,9 @@ class Model:
             return True
         if self.protected is None:
             return False
-        node: u32 = 0
+        place: u64 = 0
         for index in range(word.length):
-            node = child(cython.address(self.protected.view), node, word.symbols[index].code)
-            if node == NONE:
+            place = child(cython.address(self.protected.view), place, word.symbols[index].code)
+            if is_unlisted(place):
                 return False
-        return listing_at(cython.address(self.protected.view), node) != NONE
+        return next_entry(cython.address(self.protected.view), place, NONE) != NONE

@@ -235,7 +235,7 @@ class Ranking:
             elif self.search.marks[event.output - MARK].kind == BOUNDARY:
                 return 0
             elif view == EVERYTHING:
-                return event.output
+                return cython.cast(i64, event.output) << 32 | event.entry
         return -1
 
     def trace(self, rank: u32) -> cython.int:

@@ -22,7 +22,8 @@ from cython.cimports.morphloom.kernel.search.records import (
 )
 from cython.cimports.morphloom.kernel.search.search import Search
 from cython.cimports.morphloom.kernel.tables.rule import CUT, MARK, READS
-from cython.cimports.morphloom.kernel.tables.trie import display_form
+from cython.cimports.morphloom.kernel.tables.trie import make_lemma
+from cython.cimports.morphloom.kernel.tables.vocabulary import TrieAt
 from cython.cimports.morphloom.kernel.words.casing import Caser, ends_with_letter, starts_with_capital, write_cased
 
 MAX_WORD_SYMBOLS = cython.declare(u32, 1000)
@@ -67,17 +68,15 @@ class Reader:
         self.texts.size = 0
         slot_start: cython.size_t = 0
         capital_at: cython.size_t = NONE
-        display: Bytes = cython.NULL  # of the last slot closed, which a copy repeats
-        display_size: u32 = 0
+        vocabulary: TrieAt = cython.NULL  # with `entry`, of the last slot closed, which a copy repeats
+        entry: u32 = NONE
         count: u32 = self.ranking.path_length
         for index in range(count + 1):
             event = path + index
             kind: u32 = BOUNDARY
             if index < count:
                 kind = self.model.marks[event.output - MARK].kind if event.output >= MARK else LITERAL
-                # A listed word's display form is about to replace its text.
-                if kind != CLOSE_SLOT or event.listing == NONE or (for_lemma and self.show_of(part) == SHOW_OUTPUT):
-                    self.write_copied(index, self.texts)
+                self.write_copied(index, self.texts)
             if kind == LITERAL or kind == ECHO:
                 self.write_symbol(event.output, self.texts)
             elif kind == OPEN_SLOT or kind == OPEN_COPY:
@@ -91,16 +90,11 @@ class Reader:
             elif kind == CLOSE_SLOT:
                 slot = self.model.marks + self.model.marks[event.output - MARK].opener
                 if slot.kind == OPEN_SLOT:
-                    display = cython.NULL
-                    if event.listing != NONE:
-                        display = display_form(
-                            cython.address(slot.vocabulary), event.listing, cython.address(display_size)
-                        )
-                if display != cython.NULL:
+                    vocabulary, entry = cython.address(slot.vocabulary), event.entry
+                if entry != NONE:
                     part.listed = True
                     if not (for_lemma and self.show_of(part) == SHOW_OUTPUT):
-                        self.texts.size = max(slot_start, part.text)
-                        self.texts.append(display, display_size)
+                        make_lemma(vocabulary, entry, self.texts, max(slot_start, part.text))
             elif kind == BOUNDARY:
                 if capital_at < self.texts.size:
                     self.scratch.size = 0

@@ -74,12 +74,12 @@ cdef struct Run:  # how far input has been copied into a slot
     const Symbol* symbol
     const Arc* arc
     u32 wants
-    u32 node
+    u64 place
 
 cdef struct Event:  # an arc taken; the input since the event before was copied to the output
     u32 output
     u32 position   # after the arc
-    u32 listing    # of the slot that it closes, or NONE
+    u32 entry      # of the slot that it closes, or NONE
     u32 flags      # CUT and READS
 
 cdef struct Detour:  # arcs that leave the way that is being followed
@@ -94,7 +94,7 @@ cdef struct Task:  # a junction that waits to be explored
 
 cdef struct Junction:  # where paths meet that have the same way ahead of them
     i64 reached    # the cost of the cheapest way here so far, if the search goes best first
-    u64 filled     # see `make_filled`
+    u64 filled     # the slot so far: a place in its vocabulary, or the symbols that a copy has matched
     u64 text_hash  # of the capture
     u32 state
     u32 ahead      # as in the arcs that lead here
@@ -161,18 +161,3 @@ ctypedef const Symbol* SymbolAt
 ctypedef Event* EventAt
 
 # `filled` is the open slot so far. It is one number, so that it travels in a register. 0 is an empty slot.
-
-cdef inline u64 make_filled(u64 length, u32 node) noexcept nogil:
-    return length << 32 | node
-
-cdef inline u64 filled_length(u64 filled) noexcept nogil:
-    """In characters."""
-    return filled >> 32
-
-cdef inline u32 filled_node(u64 filled) noexcept nogil:
-    """The place in the vocabulary, or NONE once the word is known to be unlisted."""
-    return <u32>filled
-
-cdef inline u32 filled_matched(u64 filled) noexcept nogil:
-    """A copy has no vocabulary, and counts the symbols that it has matched instead."""
-    return <u32>filled

@@ -5,7 +5,7 @@ from morphloom.kernel.search.lattice cimport Lattice
 from morphloom.kernel.search.model cimport Model
 from morphloom.kernel.search.records cimport TRAIL_ROOM, Detour, Event, Mark, Run
 from morphloom.kernel.tables.rule cimport Arc, Symbol
-from morphloom.kernel.tables.vocabulary cimport MAX_MATCHES, Cell, Match
+from morphloom.kernel.tables.vocabulary cimport MAX_MATCHES, Match
 from morphloom.kernel.words.folding cimport Word
 
 @cython.final
@@ -29,7 +29,7 @@ cdef class Search:
     cdef i64 limit    # what that leaves for the rest
     # The last lookup in a trie.
     cdef const Symbol* matched_at
-    cdef const Cell* matched_in
+    cdef const u64* matched_in
     cdef Match matches[MAX_MATCHES]
     cdef u32 match_count
     # The path that is being followed.
@@ -57,6 +57,7 @@ cdef class Search:
     cdef inline bint may_fill(self, const Mark* slot, const Arc* arc, const Symbol* symbol) noexcept nogil
     cdef inline int go_on(self, const Arc* arc, const Symbol* symbol, i64 cost, Event* top, u64 filled) except -1 nogil
     cdef int close_slot(self, const Arc* arc, const Symbol* symbol, i64 cost, Event* top, u64 filled) except -1 nogil
+    cdef inline int leave_slot(self, const Arc* arc, const Symbol* symbol, i64 cost, Event* top) except -1 nogil
     cdef u64 spell(self, u64 filled, u32 code) noexcept nogil
     cdef u32 last_other(self, const Symbol* symbol) noexcept nogil
     cdef inline i64 captured(self) except -1 nogil

@@ -45,10 +45,6 @@ from cython.cimports.morphloom.kernel.search.records import (
     MarkAt,
     Run,
     SymbolAt,
-    filled_length,
-    filled_matched,
-    filled_node,
-    make_filled,
 )
 from cython.cimports.morphloom.kernel.tables.rule import (
     CAN_FINISH,
@@ -73,8 +69,19 @@ from cython.cimports.morphloom.kernel.tables.rule import (
     symbols_needed_by_detour,
     target_wants,
 )
-from cython.cimports.morphloom.kernel.tables.trie import child, find_matches, listing_at, scaled
-from cython.cimports.morphloom.kernel.tables.vocabulary import MAX_MATCHES
+from cython.cimports.morphloom.kernel.tables.trie import child, cost_of, find_matches, next_entry, scaled
+from cython.cimports.morphloom.kernel.tables.vocabulary import (
+    CHILD_BITS,
+    MAX_MATCHES,
+    cell_at,
+    cell_below,
+    is_unlisted,
+    kind_of,
+    length_at,
+    longer,
+    moved,
+    unlisted,
+)
 from cython.cimports.morphloom.kernel.words.folding import Word
 
 MAX_WORK = cython.declare(i64, 100_000_000)
@@ -233,25 +240,25 @@ class Search:
         while True:
             offers: u32 = anything
             if slot.kind == OPEN_SLOT and not self.word.as_bytes:
-                run = Run(symbol, arc, wants, filled_node(filled))
-                if run.node != NONE and not self.copy_into_trie(cython.address(run), anything):
+                run = Run(symbol, arc, wants, filled)
+                if not is_unlisted(filled) and not self.copy_into_trie(cython.address(run), anything):
                     if not slot.is_open:
                         self.patience -= run.symbol - symbol
                         return 0
-                    run.node = NONE
+                    run.place = unlisted(length_at(filled))
                     run.symbol += 1
-                if run.node == NONE:
+                if is_unlisted(run.place):
                     self.copy_unlisted(cython.address(run))
                 self.patience -= run.symbol - symbol
-                filled = make_filled(filled_length(filled) + (run.symbol - symbol), run.node)
+                filled = longer(run.place, run.symbol - symbol)
                 symbol, arc, wants = run.symbol, run.arc, run.wants
-                if run.node == NONE:
-                    surplus: i64 = slot.unlisted_cost + slot.character_cost * filled_length(filled) - slot.least
+                if is_unlisted(filled):
+                    surplus: i64 = slot.unlisted_cost + slot.character_cost * length_at(filled) - slot.least
                     if cost + self.rest(arc.ahead) + surplus > self.limit:
                         return 0
             if anything != NONE:
-                cell = slot.vocabulary.cells + filled_node(filled)
-                offers |= cell.children | (WANTS_ENTRY if cell.ends & slot.vocabulary.member else 0)
+                kind = kind_of(cython.address(slot.vocabulary), cell_at(cython.address(slot.vocabulary), filled))
+                offers |= kind.children | (WANTS_ENTRY if kind.ends & slot.vocabulary.member else 0)
             self.patience -= 1
             if wants & offers and self.admits_epsilon(symbol, arc.ahead):
                 self.branch(self.first_arc(arc.target, EPSILON), symbol, cost, top, filled)
@@ -264,7 +271,7 @@ class Search:
                 return self.branch(arc, symbol, cost, top, filled)
             if arc.more:
                 self.branch(self.next_arc(arc), symbol, cost, top, filled)
-            if not offers >> (code & 15) & 1 or not self.admits(symbol, arc.ahead):
+            if not offers >> (code & CHILD_BITS) & 1 or not self.admits(symbol, arc.ahead):
                 return 0
             wants = target_wants(arc)
             cost += cython.cast(i64, arc.cost) << TURN_BITS
@@ -278,12 +285,12 @@ class Search:
         Returns False if the vocabulary does not go on with the symbol that the run's arc reads.
         """
         trie = cython.address(self.slot.vocabulary)
-        cells, member = trie.cells, trie.member
-        symbol, arc, wants = run.symbol, run.arc, run.wants
-        cell = cells + run.node
+        symbol, arc, wants, place = run.symbol, run.arc, run.wants, run.place
+        member, cell = trie.member, cell_at(trie, place)
+        kind = kind_of(trie, cell)
         lives: cython.bint = True
         while True:
-            if wants & (offered | cell.children) or (cell.ends & member and wants & WANTS_ENTRY):
+            if wants & (offered | kind.children) or (kind.ends & member and wants & WANTS_ENTRY):
                 if self.admits_epsilon(symbol, arc.ahead):
                     break
             following = self.first_arc(arc.target, symbol.label)
@@ -292,16 +299,16 @@ class Search:
                 break
             arc, wants = following, target_wants(following)
             lives = False
-            if not cell.children >> (code & 15) & 1 or code >= trie.code_count:
+            below = cell_below(trie, cell, code)
+            if not below:
                 break
-            label: u32 = trie.label_of[code]
-            below: u32 = cell.row + label
-            if below >= trie.cell_count or cells[below].label != label or not cells[below].below & member or not label:
+            cell = trie.cells[below]
+            kind = kind_of(trie, cell)
+            if not kind.below & member:
                 break
-            lives = True
-            cell = cells + below
+            lives, place = True, moved(trie, place, below)
             symbol += 1
-        run[0] = Run(symbol, arc, wants, cell - cells)
+        run[0] = Run(symbol, arc, wants, place)
         return lives
 
     def copy_unlisted(self, run: cython.pointer[Run]) -> cython.int:
@@ -412,24 +419,28 @@ class Search:
         return self.fill(arc, symbol, cost, top + 1, filled)
 
     def close_slot(self, arc: ArcAt, symbol: SymbolAt, cost: i64, top: EventAt, filled: u64) -> cython.int:
-        slot, capture, closing = self.slot, self.capture, self.closing
-        node: u32 = filled_node(filled)
-        length: u32 = filled_length(filled)
+        slot = self.slot
         if slot.kind == OPEN_COPY:
-            if filled_matched(filled) != cython.cast(cython.pointer[u32], self.captures.data)[capture + CAPTURE_LENGTH]:
-                return 0
-        else:
-            if length < slot.min_length:
-                return 0
-            top.listing = NONE if node == NONE else listing_at(cython.address(slot.vocabulary), node)
-            if top.listing != NONE:
-                cost += scaled(slot.vocabulary.listings[top.listing].cost, slot.scale)
-            elif slot.is_open:
-                cost += slot.unlisted_cost + slot.character_cost * length
-            else:
-                return 0
-            if self.model.has_copy:
-                self.closing = top
+            captured = cython.cast(cython.pointer[u32], self.captures.data) + self.capture
+            return self.leave_slot(arc, symbol, cost, top) if filled == captured[CAPTURE_LENGTH] else 0
+        if length_at(filled) < slot.min_length:
+            return 0
+        trie = cython.address(slot.vocabulary)
+        entry: u32 = NONE if is_unlisted(filled) else next_entry(trie, filled, NONE)
+        if entry == NONE and slot.is_open:
+            return self.leave_slot(
+                arc, symbol, cost + slot.unlisted_cost + slot.character_cost * length_at(filled), top
+            )
+        while entry != NONE:  # each entry of a key is a reading of its own
+            top.entry = entry
+            self.leave_slot(arc, symbol, cost + scaled(cost_of(trie, entry), slot.scale), top)
+            entry = next_entry(trie, filled, entry)
+        return 0
+
+    def leave_slot(self, arc: ArcAt, symbol: SymbolAt, cost: i64, top: EventAt) -> cython.int:
+        slot, capture, closing = self.slot, self.capture, self.closing
+        if self.model.has_copy and slot.kind == OPEN_SLOT:
+            self.closing = top
         self.slot = cython.NULL
         self.go_on(arc, symbol, cost, top, 0)
         self.slot, self.capture, self.closing = slot, capture, closing
@@ -437,17 +448,15 @@ class Search:
 
     def spell(self, filled: u64, code: u32) -> u64:
         """Adds a character to the slot, or returns STUCK."""
-        node: u32 = filled_node(filled)
         if self.slot.kind == OPEN_COPY:
             captured = cython.cast(cython.pointer[u32], self.captures.data) + self.capture
-            matched: u32 = filled_matched(filled)
-            is_next: cython.bint = matched < captured[CAPTURE_LENGTH] and captured[CAPTURE_HEADER + matched] == code
+            is_next: cython.bint = filled < captured[CAPTURE_LENGTH] and captured[CAPTURE_HEADER + filled] == code
             return filled + 1 if is_next else STUCK
-        if node != NONE:
-            node = child(cython.address(self.slot.vocabulary), node, code)
-        if node == NONE and not self.slot.is_open:
+        if not is_unlisted(filled):
+            filled = child(cython.address(self.slot.vocabulary), filled, code)
+        if is_unlisted(filled) and not self.slot.is_open:
             return STUCK
-        return make_filled(filled_length(filled) + (not self.word.as_bytes or not is_continuation(code)), node)
+        return longer(filled, not self.word.as_bytes or not is_continuation(code))
 
     def last_other(self, symbol: SymbolAt) -> u32:
         """`[other]` writes the character that `[other]` last read."""
@@ -518,9 +527,9 @@ class Search:
             here.slot_number, here.filled = self.slot - self.marks + 1, filled
             if self.slot.kind == OPEN_SLOT:
                 # Paying for an unlisted word's length now lets paths that began the slot at different places merge.
-                if filled_node(filled) == NONE and filled_length(filled) > self.slot.min_length:
-                    cost += self.slot.character_cost * cython.cast(i64, filled_length(filled) - self.slot.min_length)
-                    here.filled = make_filled(self.slot.min_length, NONE)
+                if is_unlisted(filled) and length_at(filled) > self.slot.min_length:
+                    cost += self.slot.character_cost * cython.cast(i64, length_at(filled) - self.slot.min_length)
+                    here.filled = unlisted(self.slot.min_length)
                 if self.model.has_copy:
                     here.capture = self.capture_slot(self.slot, top)
         if here.capture != NONE:  # what a later copy must match

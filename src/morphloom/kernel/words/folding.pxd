@@ -1,22 +1,24 @@
 cimport cython
-from morphloom.kernel.base.buffer cimport Buffer
-from morphloom.kernel.base.types cimport Bytes, u32
+from morphloom.kernel.base.buffer cimport Buffer, Table
+from morphloom.kernel.base.types cimport ASCII_END, Bytes, u16, u32
 from morphloom.kernel.tables.rule cimport Symbol
 from morphloom.kernel.tables.trie cimport Trie
+from morphloom.kernel.words.records cimport BLOCK_COUNT
 
 @cython.final
 cdef class Folding:
-    cdef Buffer table
-    cdef const u32* characters
-    cdef u32 character_count
+    cdef Table table
+    cdef u32 characters[ASCII_END]  # as `describe` gives them
+    cdef u16 block_of[BLOCK_COUNT]
+    cdef const u32* blocks
     cdef Trie sequences
     cdef u32 describe(self, u32 code) noexcept nogil
-    cdef size_t longest_sequence(self, Bytes data, size_t size, u32* listing) noexcept nogil
+    cdef size_t longest_sequence(self, Bytes data, size_t size, u32* entry) noexcept nogil
     cdef int drop_invisible(self, Buffer out, size_t start) noexcept nogil
 
 @cython.final
 cdef class Word:
-    cdef Buffer storage
+    cdef Buffer storage, scratch
     cdef Symbol* symbols
     cdef u32 length
     cdef Bytes source

@@ -1,14 +1,26 @@
-"""Finds words in text, and folds them into symbols that remember where they came from."""
+"""Folds words into symbols that remember where they came from."""
 
 import cython
-from cython.cimports.morphloom.kernel.base.buffer import Buffer, own_table, write_code
-from cython.cimports.morphloom.kernel.base.types import ASCII_END, MAX_CODE_BYTES, NONE, Bytes, u32
+from cython.cimports.libc.string import memcpy
+from cython.cimports.morphloom.kernel.base.buffer import Buffer, Table
+from cython.cimports.morphloom.kernel.base.types import ASCII_END, NONE, Bytes, u32, u64
 from cython.cimports.morphloom.kernel.tables.rule import CUT, GUARDS, LOWER, TITLE, UPPER, Symbol
-from cython.cimports.morphloom.kernel.tables.trie import Trie, child, display_form, listing_at
+from cython.cimports.morphloom.kernel.tables.trie import Trie, child, make_lemma, next_entry
+from cython.cimports.morphloom.kernel.tables.vocabulary import is_unlisted
 from cython.cimports.morphloom.kernel.words.records import (
     BEGINS,
+    BLOCK,
+    BLOCK_COUNT,
     CODE_BITS,
+    COMPOSES,
     CONTINUES,
+    HANGUL_FINAL_COUNT,
+    HANGUL_FINALS,
+    HANGUL_INITIAL_COUNT,
+    HANGUL_INITIALS,
+    HANGUL_SYLLABLES,
+    HANGUL_VOWEL_COUNT,
+    HANGUL_VOWELS,
     IN_WORD,
     INVISIBLE,
     IRREGULAR,
@@ -28,7 +40,9 @@ CHARACTER_FLAGS = {
     "continues": CONTINUES,
     "invisible": INVISIBLE,
     "typeset": TYPESET,
+    "composes": COMPOSES,
 }
+FOLDING_BLOCK = BLOCK
 
 
 def read_code(data: Bytes, size: cython.size_t, code: cython.pointer[u32]) -> cython.int:
@@ -80,34 +94,47 @@ def require_utf8(data: Bytes, size: cython.size_t) -> cython.int:
 
 
 class Folding:
-    """`characters` holds one number for each code point; `sequences` maps what does not fold one to one."""
+    """`characters` says what each code point is and folds to; `sequences` maps what does not fold one to one.
+
+    The first holds the number of each block of code points, and then the distinct blocks. The second has byte keys.
+    """
 
     def __init__(self, characters: object, sequences: Trie) -> None:
-        self.table = own_table(characters)
-        self.characters = cython.cast(cython.pointer[u32], self.table.data)
-        self.character_count = self.table.size // cython.sizeof(u32)
-        self.sequences = sequences
-        if self.character_count < ASCII_END or sequences is None:
+        self.table, self.sequences = Table(characters), sequences
+        if self.table.size < cython.sizeof(self.block_of):
             raise ValueError("a folding table is cut short")
+        memcpy(self.block_of, self.table.data, cython.sizeof(self.block_of))
+        self.blocks = cython.cast(cython.pointer[u32], self.table.data + cython.sizeof(self.block_of))
+        for block in range(BLOCK_COUNT):
+            if (self.block_of[block] + 1) * BLOCK * cython.sizeof(u32) > self.table.size - cython.sizeof(self.block_of):
+                raise ValueError("a folding table is cut short")
+        for code in range(ASCII_END):
+            self.characters[code] = self.describe(code)
 
     def describe(self, code: u32) -> u32:
-        return self.characters[code] if code < self.character_count else code
+        """What it folds to, with its flags."""
+        if code >= BLOCK_COUNT * BLOCK:
+            return code
+        return self.blocks[self.block_of[code // BLOCK] * BLOCK + code % BLOCK] ^ code
 
-    def longest_sequence(self, data: Bytes, size: cython.size_t, listing: cython.pointer[u32]) -> cython.size_t:
+    def character_table(self) -> list[int]:
+        return [self.describe(code) for code in range(BLOCK_COUNT * BLOCK)]
+
+    def sequence_table(self) -> dict[str, str]:
+        keys, _, folded, _, _ = self.sequences.entries()
+        return dict(zip([key.encode("latin-1").decode() for key in keys], folded))  # noqa: B905
+
+    def longest_sequence(self, data: Bytes, size: cython.size_t, entry: cython.pointer[u32]) -> cython.size_t:
         """The size in bytes of the longest listed sequence that `data` begins with, or 0."""
-        at: cython.size_t = 0
         longest: cython.size_t = 0
-        reached: u32 = 0
-        code: u32 = 0
-        while at < size:
-            width = decode(data + at, size - at, cython.address(code))
-            reached = child(cython.address(self.sequences.view), reached, code) if width else NONE
-            if reached == NONE:
+        place: u64 = 0
+        for at in range(size):
+            place = child(cython.address(self.sequences.view), place, data[at])
+            if is_unlisted(place):
                 break
-            at += width
-            if listing_at(cython.address(self.sequences.view), reached) != NONE:
-                longest = at
-                listing[0] = listing_at(cython.address(self.sequences.view), reached)
+            found = next_entry(cython.address(self.sequences.view), place, NONE)
+            if found != NONE:
+                longest, entry[0] = at + 1, found
         return longest
 
     def drop_invisible(self, out: Buffer, start: cython.size_t) -> cython.int:
@@ -138,11 +165,39 @@ class Folding:
         return folded
 
 
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def compose_hangul(data: Bytes, size: cython.size_t, folding: Folding, code: cython.pointer[u32]) -> cython.size_t:
+    """Adds to `code`, which `data` begins with, the vowel and the final that follow. Returns the bytes used."""
+    following: u32 = 0
+    at: cython.size_t = decode(data, size, cython.address(following))
+    while at < size:
+        width = decode(data + at, size - at, cython.address(following))
+        if not width or not folding.describe(following) & COMPOSES:
+            break
+        initial: u32 = code[0] - HANGUL_INITIALS
+        vowel: u32 = following - HANGUL_VOWELS
+        syllable: u32 = code[0] - HANGUL_SYLLABLES
+        is_open: cython.bint = (
+            syllable < HANGUL_INITIAL_COUNT * HANGUL_VOWEL_COUNT * HANGUL_FINAL_COUNT
+            and not syllable % HANGUL_FINAL_COUNT
+        )
+        if initial < HANGUL_INITIAL_COUNT and vowel < HANGUL_VOWEL_COUNT:
+            code[0] = HANGUL_SYLLABLES + (initial * HANGUL_VOWEL_COUNT + vowel) * HANGUL_FINAL_COUNT
+        elif is_open and following > HANGUL_FINALS:
+            code[0] += following - HANGUL_FINALS
+        else:
+            break
+        at += width
+    return at
+
+
 class Word:
     """The symbols of one input, then two that stand for its end."""
 
     def __init__(self) -> None:
-        self.storage = Buffer()
+        self.storage, self.scratch = Buffer(), Buffer()
 
     def read(self, data: Bytes, size: cython.size_t, folding: Folding, as_bytes: cython.bint) -> cython.int:
         """With no `folding`, characters stay as they are and pass every case guard."""
@@ -207,11 +262,9 @@ class Word:
     def read_sequences(self, size: cython.size_t, folding: Folding) -> cython.int:
         """Reads a word in which the number of symbols changes."""
         data = self.source
-        spelling = cython.declare(cython.uchar[MAX_CODE_BYTES])
         at: cython.size_t = 0
         code: u32 = 0
-        listing: u32 = 0
-        text_size: u32 = 0
+        entry: u32 = 0
         seen: u32 = 0
         while at < size:
             width: cython.size_t = decode(data + at, size - at, cython.address(code))
@@ -221,14 +274,17 @@ class Word:
             seen |= facts
             matched: cython.size_t = 0
             if facts & (IRREGULAR | BEGINS):
-                matched = folding.longest_sequence(data + at, size - at, cython.address(listing))
-            text: Bytes = spelling
+                matched = folding.longest_sequence(data + at, size - at, cython.address(entry))
+            self.scratch.size = 0
             if matched:
-                text = display_form(cython.address(folding.sequences.view), listing, cython.address(text_size))
+                self.scratch.append(data + at, matched)
+                make_lemma(cython.address(folding.sequences.view), entry, self.scratch, 0)
             else:
-                text_size = write_code(facts & CODE_BITS, spelling)
-            self.make_room(text_size)
-            self.add_text(text, text_size, at, CUT | (TITLE if facts & IS_UPPER else LOWER))
+                code = facts & CODE_BITS
+                matched = compose_hangul(data + at, size - at, folding, cython.address(code))
+                self.scratch.append_code(code)
+            self.make_room(self.scratch.size)
+            self.add_text(self.scratch.data, self.scratch.size, at, CUT | (TITLE if facts & IS_UPPER else LOWER))
             at += matched or width
         return self.finish(size, seen)
 

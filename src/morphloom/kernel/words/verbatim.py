@@ -15,7 +15,7 @@ MAX_ENTITY_BYTES = cython.declare(cython.size_t, 10)
 MAX_EXTENSION_LETTERS = cython.declare(cython.size_t, 4)  # in capitals, since a word in capitals may follow a dot
 MAX_SHORT_STEM = cython.declare(cython.size_t, 2)  # before one letter, as in an abbreviation
 MIN_MONTH_LETTERS = cython.declare(cython.size_t, 3)
-STRETCH_BYTES = cython.declare(cython.size_t, 256)  # that are searched for a bracket at once
+STRETCH_BYTES = cython.declare(cython.size_t, 4096)  # that are searched for a bracket at once
 
 Run = cython.struct(
     data=Bytes,
@@ -162,17 +162,18 @@ def bracketed_at(data: Bytes, size: cython.size_t, at: cython.size_t, first: cyt
 def next_bracketed(data: Bytes, size: cython.size_t, at: cython.size_t) -> Extent:
     """The first from `at` on, or an empty extent at `size`."""
     first = at
+    bracket: u8
     while at < size:
         stop: cython.size_t = min(at + STRETCH_BYTES, size)
-        has_bracket: u8 = 0
-        for index in range(at, stop):  # the C compiler turns this into vector instructions
-            has_bracket |= (data[index] == ord("<")) | (data[index] == ord("{")) | (data[index] == ord("`"))
-        for index in range(at, stop if has_bracket else at):
-            if data[index] in b"<{`":
-                found = bracketed_at(data, size, index, first)
-                if found.end:
-                    return found
-        at = stop
+        nearest = stop
+        for bracket in b"<{`":
+            place = cython.cast(Bytes, memchr(data + at, bracket, nearest - at))
+            nearest = nearest if place == cython.NULL else place - data
+        if nearest < stop:
+            found = bracketed_at(data, size, nearest, first)
+            if found.end:
+                return found
+        at = nearest + (nearest < stop)
     return Extent(size, size)
 
 
