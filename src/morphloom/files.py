@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import stat
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
@@ -10,6 +9,7 @@ from typing import IO
 
 from morphloom.errors import MorphloomError, UsageError, undecodable
 from morphloom.guard import note_inputs, writing
+from morphloom.platform import FOLDER_ENDS, copy_permissions, move_over, named_descriptor
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
@@ -27,7 +27,7 @@ def compression(path: PathLike) -> str | None:
 
 
 def is_url(path: PathLike) -> bool:
-    return "://" in os.fspath(path) and not os.path.exists(path)
+    return "://" in os.fspath(path) and not os.path.splitdrive(path)[0] and not os.path.exists(path)
 
 
 def require_local(output: PathLike) -> None:
@@ -41,7 +41,7 @@ def names_shards(name: str) -> bool:
 
 
 def names_folder(output: PathLike) -> bool:
-    return os.fspath(output).endswith("/") or os.path.isdir(output)
+    return os.fspath(output).endswith(FOLDER_ENDS) or os.path.isdir(output)
 
 
 def foreign_file(path: PathLike) -> MorphloomError:
@@ -123,7 +123,7 @@ def _destination(path: PathLike) -> Iterator[IO[bytes]]:
     require_local(path)
     if names_folder(path):
         raise UsageError(f"{path} names a folder, and this output is one file. Add the file's name.")
-    if (descriptor := _descriptor(path)) is not None:  # opening it anew would empty what the shell appends to
+    if (descriptor := named_descriptor(path)) is not None:  # opening it anew would empty what the shell appends to
         with writing(descriptor), open(descriptor, "wb", closefd=False) as stream:
             yield stream
     elif os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe cannot be replaced
@@ -134,28 +134,10 @@ def _destination(path: PathLike) -> Iterator[IO[bytes]]:
             yield stream
 
 
-def _descriptor(path: PathLike) -> int | None:
-    """1 for /dev/stdout, and for any other name of that descriptor."""
-    name = os.path.abspath(path)
-    while os.path.exists(name):
-        folder, number = os.path.split(name)
-        if number.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
-            return int(number)
-        if not os.path.islink(name):
-            break
-        name = os.path.join(folder, os.readlink(name))
-    return None
-
-
-def _copy_mode(target: PathLike, draft: PathLike) -> None:
-    with suppress(FileNotFoundError):
-        os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-
-
 def replace_file(draft: PathLike, target: PathLike) -> None:
     """The target keeps its permissions."""
-    _copy_mode(target, draft)
-    os.replace(draft, target)
+    copy_permissions(target, draft)
+    move_over(draft, target)
 
 
 @contextmanager
@@ -164,9 +146,9 @@ def _atomic(path: PathLike) -> Iterator[IO[bytes]]:
     temporary = os.path.join(os.path.dirname(target), f".{os.path.basename(target)[:40]}.{os.urandom(4).hex()}.tmp")
     try:
         with open(temporary, "xb") as stream:
-            _copy_mode(target, temporary)
+            copy_permissions(target, temporary)
             yield stream
-        os.replace(temporary, target)
+        move_over(temporary, target)
     except OSError as error:
         if error.errno and error.filename in (None, temporary):
             error.filename = os.fspath(path)

@@ -11,9 +11,10 @@ from contextvars import ContextVar
 from typing import NamedTuple
 
 from morphloom.errors import UsageError
+from morphloom.platform import file_identity
 
 File = str | os.PathLike[str] | int  # a path or a descriptor
-Identity = tuple[int, int]
+Identity = tuple[int, int | str]
 
 
 class _Run(NamedTuple):
@@ -31,7 +32,7 @@ def _identity(file: File) -> Identity | None:
         facts = os.stat(file)
     except (OSError, ValueError):
         return None
-    return (facts.st_dev, facts.st_ino) if stat.S_ISREG(facts.st_mode) else None
+    return file_identity(file, facts) if stat.S_ISREG(facts.st_mode) else None
 
 
 @contextmanager

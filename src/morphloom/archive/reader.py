@@ -1,6 +1,5 @@
 """Opens an archive, ours or another tool's, and checks it. Nothing in it is ever run as code."""
 
-import mmap
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.files import PathLike
 from morphloom.fst.openfst import Cursor, FstBinary, parse_fst
 from morphloom.guard import note_inputs
+from morphloom.platform import file_contents
 
 MOST_DEFLATION = 1100  # times; so a wrong size cannot ask for all of the memory
 
@@ -23,10 +23,7 @@ class ArchiveError(MorphloomError):
 
 def map_file(path: PathLike) -> memoryview:
     note_inputs([path])
-    with open(path, "rb") as stream:
-        if not os.fstat(stream.fileno()).st_size:  # empty, or a pipe
-            return memoryview(stream.read())
-        return memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+    return file_contents(path)
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 import argparse
 import gc
-import io
 import os
 import signal
 import sys
@@ -13,6 +12,7 @@ from morphloom import __version__
 from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.files import is_url, names_folder, names_shards
 from morphloom.guard import check_input, guarded, writing
+from morphloom.platform import expand_globs, is_closed_pipe, standardise_streams
 
 # Listed here so that a run imports only its own command.
 COMMANDS = {
@@ -36,6 +36,7 @@ COMMANDS = {
     "export": "write FSTs for another toolchain",
     "info": "show what an archive holds",
 }
+FILE_LISTS = ("files", "gold", "sources", "train", "target", "dev", "dev_target", "test", "test_target", "monolingual")
 HELP_WIDTH = 100
 STANDARD_OUTPUT = 1
 INTERRUPTED, TERMINATED = 130, 143
@@ -45,14 +46,10 @@ def main(argv: list[str] | None = None) -> int:
     gc.set_threshold(200_000)  # runs make many objects and hardly any cycles
     with suppress(ValueError):  # off the main thread
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))  # so that unfinished files are removed
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # whatever the locale
+    standardise_streams()
     try:
         with guarded(), writing(STANDARD_OUTPUT):
             return _dispatch(sys.argv[1:] if argv is None else argv)
-    except BrokenPipeError:  # the reader has all that it wants
-        _discard_output()
-        return 0
     except KeyboardInterrupt:
         _discard_output()
         os._exit(INTERRUPTED)  # Python would wait for the threads that are still searching
@@ -60,6 +57,8 @@ def main(argv: list[str] | None = None) -> int:
         return _fail(str(error), 2 if isinstance(error, UsageError) else 1)
     except OSError as error:
         _discard_output()
+        if is_closed_pipe(error):  # the reader has all that it wants
+            return 0
         return _fail(f"{error.filename or 'cannot write the output'}: {error.strerror or error}.")
     except MemoryError:
         return _fail("out of memory. Use fewer --threads, or a smaller vocabulary.")
@@ -81,9 +80,13 @@ def _dispatch(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(f"morphloom {argv[0]}", description=command.__doc__, formatter_class=_help_layout)
     command.add_arguments(parser)
     arguments = parser.parse_intermixed_args(argv[1:])
+    takes_shards = getattr(arguments, "takes_shards", False)  # such a command reads globs itself
+    for option in () if takes_shards else FILE_LISTS:
+        if isinstance(names := getattr(arguments, option, None), list):
+            setattr(arguments, option, expand_globs(names))
     for path in [*getattr(arguments, "files", ()), *getattr(arguments, "gold", ())]:
         check_input(path)  # before an earlier file's output is appended to it
-    if getattr(arguments, "takes_shards", False) and _needs_file_systems(arguments):
+    if takes_shards and _needs_file_systems(arguments):
         from morphloom.cli.shared.sharding import run_on_shards
 
         run_on_shards(argv[0], arguments)

@@ -4,7 +4,6 @@ import codecs
 import io
 import os
 import re
-import select
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -13,6 +12,7 @@ from typing import IO, NamedTuple
 from morphloom.errors import MorphloomError, undecodable
 from morphloom.files import STANDARD_STREAM, PathLike, compression, display_name, open_input, refuse_utf16
 from morphloom.kernel import count_newlines
+from morphloom.platform import read_at, ready_streams
 
 BLOCK_BYTES = 1 << 19
 MAX_UNBROKEN_BYTES = 1 << 28
@@ -123,7 +123,7 @@ def _rest_of_line(stream: IO[bytes]) -> int:
     """How far a plain file's line goes on after the next block. A block that ends with it need not be copied."""
     if not isinstance(stream, io.BufferedReader) or not isinstance(stream.raw, io.FileIO):
         return 0
-    return os.pread(stream.fileno(), 4096, stream.tell() + BLOCK_BYTES).find(b"\n") + 1
+    return read_at(stream.fileno(), 4096, stream.tell() + BLOCK_BYTES).find(b"\n") + 1
 
 
 def _read_available(stream: IO[bytes]) -> bytes:
@@ -131,7 +131,7 @@ def _read_available(stream: IO[bytes]) -> bytes:
     data = bytearray()
     while len(data) < BLOCK_BYTES and (piece := stream.read1(BLOCK_BYTES)):  # type: ignore[attr-defined]
         data += piece
-        if not select.select([stream], [], [], 0.02 if len(data) > 4000 else 0)[0]:
+        if not ready_streams([stream], 0.02 if len(data) > 4000 else 0):
             break
     return bytes(data)
 

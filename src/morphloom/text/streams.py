@@ -1,6 +1,5 @@
 """Runs a function over the blocks of a corpus on several threads, in order and in constant memory."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -8,6 +7,7 @@ from typing import Any, TypeVar
 
 from morphloom.files import PathLike, open_output
 from morphloom.guard import guarded
+from morphloom.platform import usable_cores
 from morphloom.progress import Progress
 from morphloom.text.blocks import Block, naming_bad_bytes, read_blocks, total_size
 
@@ -17,8 +17,7 @@ MAX_DEFAULT_THREADS = 16  # beyond this, reading and writing are the bottleneck
 
 
 def default_threads() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, MAX_DEFAULT_THREADS)
+    return min(usable_cores(), MAX_DEFAULT_THREADS)
 
 
 def map_blocks(

@@ -6,16 +6,17 @@ They are plain subprocesses: forking is unsafe beside threads, and multiprocessi
 import os
 import pickle
 import re
-import selectors
-import signal
 import subprocess
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
+from tempfile import TemporaryFile
 from typing import IO, Self, cast
 
 from morphloom.compiler.options import Options
+from morphloom.compiler.running.limits import ran_out_of_time, was_killed
 from morphloom.compiler.running.messages import OUT_OF_MEMORY, Job, Note, Result
+from morphloom.platform import ready_streams, usable_cores
 
 MOST_WORKERS = 8
 
@@ -33,11 +34,15 @@ class Worker:
             f"import sys; sys.path[:] = {path!a}; from morphloom.compiler.running.worker import serve; serve{settings}"
         )
         pipe = subprocess.PIPE
-        self._process = subprocess.Popen([sys.executable, "-P", "-c", script], stdin=pipe, stdout=pipe, stderr=pipe)
+        # On Windows a full pipe would hold the worker up.
+        log = TemporaryFile() if sys.platform == "win32" else None  # noqa: SIM115
+        command = [sys.executable, "-P", "-c", script]
+        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=log or pipe)
+        self._errors = cast(IO[bytes], log or self._process.stderr)
         self._jobs, self.answers = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
 
     def send(self, job: Job) -> None:
-        with suppress(BrokenPipeError):  # `receive` will tell why
+        with suppress(OSError):  # `receive` will tell why
             pickle.dump(job, self._jobs)
             self._jobs.flush()
 
@@ -56,23 +61,26 @@ class Worker:
         """Returns what the worker wrote to standard error."""
         self._process.kill()
         self._process.wait()
-        errors, text = cast(IO[bytes], self._process.stderr), b""
+        errors, text = self._errors, b""
         if not errors.closed:
-            os.set_blocking(errors.fileno(), False)  # a process that another thread forked may hold the pipe open
+            if sys.platform == "win32":
+                errors.seek(0)
+            else:  # a process that another thread forked may hold the pipe open
+                os.set_blocking(errors.fileno(), False)
             text = errors.read() or b""
         for stream in (self._jobs, self.answers, errors):
-            with suppress(BrokenPipeError):
+            with suppress(OSError):
                 stream.close()
         return text.decode(errors="replace")
 
     def _cause_of_death(self) -> str:
         errors, status = self.stop().strip(), self._process.returncode
         advice = "Optimize its parts first, or compose them with a smaller input"
-        if status == -signal.SIGPROF:
+        if ran_out_of_time(status, errors):
             return f"was stopped at the limit of {self._options.max_seconds:g} s. {advice}; or raise --max-seconds."
         if status == OUT_OF_MEMORY or re.search("bad_alloc|length_error|MemoryError|allocate memory", errors):
             return f"was stopped at the limit of {self._options.max_megabytes} MB. {advice}; or raise --max-megabytes."
-        if status == -signal.SIGKILL:
+        if was_killed(status):
             return f"was killed, probably because the machine ran out of memory. {advice}; or use fewer --threads."
         return f"could not be compiled: {errors.splitlines()[-1] if errors else f'OpenFst ended with status {status}'}."
 
@@ -83,9 +91,7 @@ class Pool:
     def __init__(self, options: Options) -> None:
         if find_spec("pynini") is None:
             raise ModuleNotFoundError("compiling a grammar needs pynini", name="pynini")
-        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-        self._options, self._size = options, options.threads or min(cores, MOST_WORKERS)
-        self._selector = selectors.DefaultSelector()
+        self._options, self._size = options, options.threads or min(usable_cores(), MOST_WORKERS)
         self._workers: list[Worker] = []
 
     def __enter__(self) -> Self:
@@ -93,15 +99,14 @@ class Pool:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._selector.close()
         for worker in self._workers:
             worker.stop()
 
     def grow(self, wanted: int) -> None:
         while len(self._workers) < min(wanted, self._size):
-            self._workers.append(worker := Worker(self._options))
-            self._selector.register(worker.answers, selectors.EVENT_READ, worker)
+            self._workers.append(Worker(self._options))
 
     def wait(self) -> list[Worker]:
         """The workers that have something to say."""
-        return [key.data for key, _ in self._selector.select()]
+        ready = ready_streams([worker.answers for worker in self._workers], None)
+        return [worker for worker in self._workers if worker.answers in ready]

@@ -6,7 +6,7 @@ from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
 from cython.cimports.cpython.unicode import PyUnicode_2BYTE_KIND, PyUnicode_DecodeUTF8, PyUnicode_FromKindAndData
 from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.morphloom.kernel.base.platform import MADV_HUGEPAGE, madvise
+from cython.cimports.morphloom.kernel.base.platform import allocate_pages
 from cython.cimports.morphloom.kernel.base.types import (
     HEADER_BYTES,
     MAX_CODE_BYTES,
@@ -16,7 +16,6 @@ from cython.cimports.morphloom.kernel.base.types import (
     u32,
     u64,
 )
-from cython.cimports.posix.stdlib import posix_memalign
 
 HUGE_PAGE = cython.declare(cython.size_t, 1 << 21)
 
@@ -44,8 +43,7 @@ class Buffer:
         else:
             # Large tables are read at random, and huge pages spare most of the misses in the page tables.
             capacity += -capacity % HUGE_PAGE
-            if posix_memalign(cython.address(moved), HUGE_PAGE, capacity) == 0:
-                madvise(moved, capacity, MADV_HUGEPAGE)
+            moved = allocate_pages(capacity, HUGE_PAGE)
         if moved == cython.NULL:
             with cython.gil:
                 raise MemoryError

@@ -15,6 +15,7 @@ from fsspec.implementations.local import LocalFileSystem
 from morphloom.errors import MorphloomError
 from morphloom.files import is_url, replace_file
 from morphloom.guard import note_inputs
+from morphloom.platform import with_slashes
 
 VERSION_FIELDS = ("mtime", "ETag", "etag", "md5Hash", "crc32c", "CRC")  # of fsspec's `info`, by file system
 CHUNK_BYTES = 1 << 20
@@ -40,7 +41,7 @@ class Place(NamedTuple):
     @classmethod
     def at(cls, url: str) -> "Place":
         if not is_url(url):
-            return cls(LocalFileSystem(), os.path.abspath(url))
+            return cls(LocalFileSystem(), with_slashes(os.path.abspath(url)))
         if "::" in url:  # the file that holds this one
             note_inputs([url.rpartition("::")[2].removeprefix("file://")])
         with _reaching(url):
