@@ -24,7 +24,7 @@ LAYERS = [
     {"archive", "kernel"},
     {"fst"},
     {"tables"},
-    {"errors", "files", "folders", "guard", "platform", "progress"},
+    {"errors", "extras", "files", "folders", "guard", "locations", "platform", "progress"},
 ]
 MOST_FILES = 16  # in one folder
 

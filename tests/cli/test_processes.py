@@ -37,7 +37,7 @@ def test_eight_processes_build_a_pack_once(unbuilt):
     assert "".join(outputs).count("!") == 1
 
 
-@pytest.mark.parametrize("moment", ["builder.assemble", "os.replace"])
+@pytest.mark.parametrize("moment", ["builder.laid_out", "os.replace"])
 def test_a_kill_during_a_build(run, unbuilt, moment):
     setup = f"from morphloom.packs import builder\n{moment} = lambda *_: os.kill(os.getpid(), 9)"
     assert subprocess.run([*command_after(setup), "segment", unbuilt], input=b"").returncode == -signal.SIGKILL
@@ -66,8 +66,8 @@ def test_a_home_that_cannot_be_written(run, unbuilt):
 
 def test_threads_build_a_pack_once_without_a_cache(unbuilt, monkeypatch):
     monkeypatch.setenv("MORPHLOOM_CACHE", str(unbuilt / "words.tsv" / "cache"))
-    builds, build = [], cache._build_pack
-    monkeypatch.setattr(cache, "_build_pack", lambda folder: builds.append(folder) or build(folder))
+    builds, build = [], cache.compile_pack
+    monkeypatch.setattr(cache, "compile_pack", lambda folder: builds.append(folder) or build(folder))
     with ThreadPoolExecutor(4) as pool:
         assert [toy.segment(WORD) for toy in pool.map(morphloom.load, [unbuilt] * 4)] == [["Rats", "tür"]] * 4
     assert len(builds) == 1

@@ -1,67 +1,74 @@
-"""Finds a language's archive, compiling its pack into the user's cache when that is missing or stale."""
+"""Finds a language's archive: the one that was shipped, or else the one in the user's cache, made if need be.
+
+Every run passes through here, so what a shipped archive does not need is imported where it is used.
+"""
 
 import os
-import threading
-import zlib
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING
 
 from morphloom import __version__
-from morphloom.archive.reader import Archive, ArchiveError
-from morphloom.errors import MorphloomError
-from morphloom.files import PathLike, digest_file, open_output
+from morphloom.archive.reader import Archive
+from morphloom.files import PathLike
 from morphloom.kernel import TABLES_VERSION
-from morphloom.packs.folder import PACKAGE, find_pack
+from morphloom.loading.shipped import open_shipped
+from morphloom.locations import PACKAGE, seed_path
+from morphloom.platform import cache_folder
 
 if TYPE_CHECKING:
     from morphloom.compiler.running.store import Store
 
-CHECKED_SUFFIX = ".checked"
 BUILDING_CODE = ("archive", "compiler", "fst", "kernel", "packs", "runtime", "vocabulary")
-
-# By place in the cache. Where that cannot be written, a process still builds each pack once.
-_unsaved: dict[str, bytes] = {}
-_thread_locks: dict[str, threading.Lock] = {}
-os.register_at_fork(after_in_child=_thread_locks.clear)
 
 
 def open_archive(language: PathLike) -> Archive:
     """`language` is a built-in name, a pack folder or a FAR."""
+    if isinstance(language, str) and (archive := open_shipped(language.lower())):
+        return archive
+    from morphloom.packs.folder import find_pack
+
     folder = find_pack(language)
-    if folder is None:
-        return _open_file(language).made_from([language])
-    path = _place(folder, _short_name(folder))
-    archive = _open_if_fresh(path, folder) or _build(path, folder, lambda: _build_pack(folder))
-    return archive.made_from(os.path.join(folder, name) for name in archive.manifest.sources)
+    return _open_file(language) if folder is None else _open_pack(folder)
+
+
+def _open_pack(folder: str) -> Archive:
+    from morphloom.loading.freshness import source_paths
+    from morphloom.packs.folder import built_in_name
+
+    name = built_in_name(folder)
+    if name and (archive := open_shipped(name, is_trusted=False)):
+        return archive
+    seed = seed_path(name) if name and os.path.exists(seed_path(name)) else None
+    version = _short_name(f"{code_version()} {seed and os.stat(seed).st_mtime_ns}")
+    archive = _cached(_place(folder, _short_name(folder), version), folder, lambda: _build_pack(folder, seed))
+    return archive.made_from(source_paths(archive, folder))
 
 
 def _open_file(path: PathLike) -> Archive:
     """A pack that another version compiled has its tables laid out again, once."""
     archive = Archive.open(path)
     if archive.manifest.pack is None or archive.manifest.layout == TABLES_VERSION:
-        return archive
+        return archive.made_from([path])
     from hashlib import sha256
 
-    place = _place(path, sha256(archive.data).hexdigest()[:32])
-    current = _open_if_fresh(place, None) or _build(place, None, lambda: _lay_out(archive))
+    place = _place(path, sha256(archive.data).hexdigest()[:32], code_version())
+    current = _cached(place, None, lambda: _lay_out(archive))
     current.name = archive.name
-    return current
+    return current.made_from([path])
 
 
-def _place(source: PathLike, identity: str) -> str:
-    return os.path.join(cache_folder(), f"{os.path.basename(source)[:20]}-{identity}-{code_version()}.far")
+def _cached(path: str, folder: str | None, make: Callable[[], bytes]) -> Archive:
+    from morphloom.loading.freshness import open_if_fresh
+
+    if archive := open_if_fresh(path, folder):
+        return archive
+    from morphloom.loading.building import build_once
+
+    return build_once(path, folder, make)
 
 
-def cache_folder() -> str:
-    if chosen := os.environ.get("MORPHLOOM_CACHE"):
-        return chosen
-    from xdg_base_dirs import xdg_cache_home  # platformdirs would add a tenth to a short run
-
-    try:
-        return str(xdg_cache_home() / "morphloom")
-    except RuntimeError:
-        raise MorphloomError("this user has no home folder to hold the cache. Name one in MORPHLOOM_CACHE.") from None
+def _place(source: PathLike, identity: str, version: str) -> str:
+    return os.path.join(cache_folder(), f"{os.path.basename(source)[:20]}-{identity}-{version}.far")
 
 
 def code_version() -> str:
@@ -89,32 +96,25 @@ def rule_store() -> "Store":
 
 
 def _short_name(text: str) -> str:
+    import zlib
+
     data = text.encode(errors="replace")
     return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 
 
-def _open_if_fresh(path: str, folder: str | None) -> Archive | None:
-    with suppress(OSError, ArchiveError):
-        archive = Archive(_unsaved[path], path) if path in _unsaved else Archive.open(path, is_ours=True)
-        if folder is None:
-            return archive
-        sources = {os.path.join(folder, name): digest for name, digest in archive.manifest.sources.items()}
-        # Hashing megabytes of lexicon would slow every start, so the files that were last found right are noted.
-        stamps = [(stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in map(os.stat, sources)]
-        checked = repr((sources, stamps)).encode(errors="replace")
-        with suppress(OSError), open(path + CHECKED_SUFFIX, "rb") as stream:
-            if stream.read() == checked:
-                return archive
-        if all(digest_file(source) == digest for source, digest in sources.items()):
-            with suppress(OSError), open_output(path + CHECKED_SUFFIX) as note:
-                note.write(checked)
-            return archive
-    return None
+def _build_pack(folder: str, seed: str | None) -> bytes:
+    from morphloom.loading.seeds import from_seed
+
+    return (seed and from_seed(seed, folder)) or compile_pack(folder)
 
 
-def _build_pack(folder: str) -> bytes:
+def compile_pack(folder: str) -> bytes:
+    """Compiles the pack from its sources, whatever archives there are."""
     from pathlib import Path
 
+    from morphloom.extras import require
+
+    require("pynini", "lark", "wordfreq")
     from morphloom.packs.builder import build_pack
 
     return build_pack(Path(folder), rule_store())
@@ -124,27 +124,3 @@ def _lay_out(archive: Archive) -> bytes:
     from morphloom.packs.layout import laid_out_again
 
     return laid_out_again(archive)
-
-
-def _build(path: str, folder: str | None, make: Callable[[], bytes]) -> Archive:
-    from pathlib import Path
-
-    from filelock import FileLock
-
-    stem = Path(path.rpartition("-")[0])
-    with _thread_locks.setdefault(path, threading.Lock()), ExitStack() as stack:
-        # The cache only saves time, so one that cannot be written is no reason to fail.
-        with suppress(OSError):
-            stem.parent.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(f"{stem}.lock"))
-        if archive := _open_if_fresh(path, folder):  # built by another process while this one waited
-            return archive
-        data = _unsaved[path] = make()
-        with suppress(OSError):
-            for older in stem.parent.iterdir():
-                if older.name.lstrip(".").startswith(stem.name) and older.suffix != ".lock":
-                    older.unlink()
-            with open_output(path) as stream:
-                stream.write(data)
-            del _unsaved[path]
-    return Archive(data, path)

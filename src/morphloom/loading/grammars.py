@@ -52,6 +52,9 @@ class Grammar(Mapping[str, Rule]):
         """Writes the rules to a `.far` archive. A pack's vocabularies are added as FSTs, for other tools to use."""
         data: bytes | memoryview = self.archive.data
         if self.archive.manifest.pack and not any(key.startswith(VOCABULARY_PREFIX) for key in self):
+            from morphloom.extras import require
+
+            require("pynini")
             from morphloom.packs.acceptors import with_acceptors
 
             data = with_acceptors(self.archive)
@@ -84,8 +87,10 @@ def compile_file(source: PathLike, *, indir: PathLike = "", **options: Any) -> G
     from morphloom.archive.writer import assemble
     from morphloom.compiler.build import compile_grammars
     from morphloom.compiler.options import choose
+    from morphloom.extras import require
 
     chosen = choose(indir=Path(indir), **options)
+    require("pynini", "lark")
     compiled = compile_grammars([Path(locate(source, indir))], chosen, rule_store())
     data = assemble(
         compiled.fsts, compiled.generated_symbols, Manifest(morphloom=__version__), arc_type=chosen.arc_type

@@ -85,6 +85,9 @@ def load_fst(source: PathLike, name: str | None = None) -> Any:
 
     Its generated symbols are renumbered, so that `"[boundary]"` in your own pynini code matches the same symbol.
     """
+    from morphloom.extras import require
+
+    require("pynini")
     import pynini
 
     archive = compile(source).archive
@@ -112,6 +115,9 @@ def _binary(archive: Archive, name: str) -> bytes | memoryview:
         return archive.fst(name).data
     if name not in vocabularies:
         raise UsageError(f"{archive.name} has no rule {name}. {suggest(name, {*stored, *vocabularies})}")
+    from morphloom.extras import require
+
+    require("pynini")
     from morphloom.vocabulary.acceptor import build_acceptor
     from morphloom.vocabulary.entries import Entries
 
