@@ -44,6 +44,8 @@ class BuildKernel(build_ext):
         sources = {module.name: module.sources for module in translated}
         for module in self.extensions:
             module.sources = sources[module.name]
+        # Profilers and sanitisers need the functions' names.
+        self.strips = not self.inplace and "-fsanitize" not in os.environ.get("CFLAGS", "")
         super().run()
 
     def build_extensions(self) -> None:
@@ -52,7 +54,7 @@ class BuildKernel(build_ext):
             self.compiler.initialize(self.plat_name)  # the threads would each try to
         for module in self.extensions:
             module.extra_compile_args = MSVC_FLAGS if is_msvc else GCC_FLAGS
-            module.extra_link_args = [] if is_msvc else [STRIP]
+            module.extra_link_args = [STRIP] if self.strips and not is_msvc else []
         super().build_extensions()
 
 
