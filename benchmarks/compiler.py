@@ -1,4 +1,4 @@
-"""Times the compiler against thraxcompiler: clean, incremental and unchanged builds, and large unions.
+"""Times the compiler against thraxcompiler: clean, incremental and unchanged builds, and large unions and tables.
 
 The default project is a text normaliser of 15 files, written here with seeded tables. `--project` takes another.
 """
@@ -11,8 +11,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from harness import MORPHLOOM, measure, report
+from harness import MORPHLOOM, measure, print_row, report
 
+LEXICON = Path(__file__).parent.parent / "grammars/de/lexicon"
+TABLE_ROWS = 123_000
 UNITS = "zero one two three four five six seven eight nine".split()  # noqa: SIM905
 TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()  # noqa: SIM905
 TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
@@ -173,6 +175,39 @@ def unions(folder, runs):
                 print(f"{label:<52} {seconds:8.3f} s   {seconds / size * 1e6:.0f} µs each", flush=True)
 
 
+def forms_and_lemmas(count):
+    """From the German lexicon. Where it has too few, compounds are made of them, as the language makes its own."""
+    lines = (line for path in LEXICON.glob("*.tsv") for line in path.read_text(encoding="utf-8").splitlines())
+    rows = [line.split("\t")[:-1] for line in lines if "\t" in line and not line.startswith("#")]
+    pairs, chance = sorted({(row[0], row[-1]) for row in rows}), random.Random(count)
+    chosen = chance.sample(pairs, min(count, len(pairs)))
+    for form, lemma in chance.choices(pairs, k=count - len(chosen)):
+        modifier = chance.choice(pairs)[1]
+        chosen.append((modifier + form.lower(), modifier + lemma.lower()))
+    return chosen
+
+
+def tables(folder, runs):
+    rules = {
+        "bare": "StringFile['plain.tsv']",
+        "in Optimize, utf8": "Optimize[StringFile['plain.tsv', utf8, utf8]]",
+        "in Optimize, weighted": "Optimize[StringFile['weighted.tsv']]",
+    }
+    print_row("StringFile", "rows", "processor, s", "MB", heading=True)
+    for size in (TABLE_ROWS, 10 * TABLE_ROWS):
+        rows, chance = list(map("\t".join, forms_and_lemmas(size))), random.Random(size)
+        (folder / "plain.tsv").write_text("".join(f"{row}\n" for row in rows), encoding="utf-8")
+        weighted = "".join(f"{row}\t{chance.uniform(1, 15):.3f}\n" for row in rows)
+        (folder / "weighted.tsv").write_text(weighted, encoding="utf-8")
+        for label, rule in rules.items():
+            (folder / "table.grm").write_text(f"export TABLE = {rule};")
+            usages = []
+            for _ in range(runs):
+                with tempfile.TemporaryDirectory(dir=folder) as cache:
+                    usages.append(morphloom(folder, "table.grm", Path(cache)))
+            print_row(label, f"{size:,}", min(usages).cpu, f"{min(usages).megabytes:,.0f}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--project", type=Path, help="a folder of grammars, which is copied")
@@ -180,17 +215,19 @@ def main():
     parser.add_argument("--leaf", default="times.grm", help="the file to edit")
     parser.add_argument("--string", default='" seconds"', help="a string in it, which gains an alternative")
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--only", choices=["builds", "unions"])
+    parser.add_argument("--only", choices=["builds", "unions", "tables"])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
         if arguments.project:
             shutil.copytree(arguments.project, work, dirs_exist_ok=True)
         else:
             write_project(Path(work))
-        if arguments.only != "unions":
+        if arguments.only in (None, "builds"):
             builds(Path(work), arguments.main, arguments.leaf, arguments.string, arguments.runs)
-        if arguments.only != "builds":
+        if arguments.only in (None, "unions"):
             unions(Path(work), arguments.runs)
+        if arguments.only in (None, "tables"):
+            tables(Path(work), arguments.runs)
 
 
 if __name__ == "__main__":

@@ -235,3 +235,24 @@ def test_thrax_imports_our_archives(tmp_path, options):
         morphloom.compile(tmp_path / f"{name}.grm", tmp_path / f"{name}.far", **options)
     flags = [f"--{name}={str(value).lower()}" for name, value in options.items()]
     assert_same(tmp_path / "g.grm", *flags, **options)
+
+
+@pytest.mark.parametrize("arc_type", ["standard", "log"])
+def test_large_tables(tmp_path, arc_type):
+    chance = random.Random(arc_type)
+
+    def table(inputs, space):
+        def cell(pieces, between):
+            return between.join(chance.choices(pieces, k=chance.randrange(5)))
+
+        outputs = ["a", "b", "ä", "[tag]", "\\[", "[98]"]
+        return "".join(f"{cell(inputs, space)}\t{cell(outputs, '')}\t{chance.randrange(4)}\n" for _ in range(1200))
+
+    rules = """
+        export bytes = StringFile['t.tsv'];
+        export whole = Optimize[StringFile['t.tsv', utf8, utf8]];
+        export tags = StringFile['tags.tsv', SymbolTable['symbols.txt'], byte];
+        export combined = (bytes | "x") @ ("a" | ("b" : "c"))*;"""
+    tables = {"t.tsv": table(["a", "b", "ä", "[in]"], ""), "tags.tsv": table(["Noun", "ä", "<eps>"], " ")}
+    write_files(tmp_path, CORNERS | tables | {"g.grm": rules})
+    assert_same(tmp_path / "g.grm", f"--arc_type={arc_type}", arc_type=arc_type)

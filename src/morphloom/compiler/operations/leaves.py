@@ -1,17 +1,18 @@
 """FSTs that come from strings, tables and files."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import pynini
 from pynini import Fst
 
 from morphloom.compiler.operations.context import Context, Fault
+from morphloom.compiler.operations.dictionary import Pair, dictionary
 from morphloom.compiler.syntax.strings import Labels, Mode, SymbolTable, parse_weight, spell, to_labels
 from morphloom.compiler.syntax.tables import Row, read_rows
 from morphloom.fst.openfst import parse_fst
 
-NEEDS_SPELLING = re.compile("[][\udc80-\udcff]")
 SEPARATED = re.compile(r"\S[,;]\S")
 
 
@@ -34,30 +35,42 @@ def chain_of_choices(context: Context, choices: list[list[int]]) -> Fst:
     return fst.set_start(0).set_final(len(choices))
 
 
-def string_file(context: Context, text: str, input_mode: Any, output_mode: Any, symbols: dict[str, int]) -> Fst:
+def string_file(
+    context: Context, text: str, input_mode: Any, output_mode: Any, symbols: dict[str, int], is_large: bool
+) -> Fst:
     modes: list[Mode] = [mode if isinstance(mode, str) else SymbolTable(*mode) for mode in (input_mode, output_mode)]
 
-    def prepared(cell: str, mode: Mode) -> str:
-        is_plain = isinstance(mode, str) and not NEEDS_SPELLING.search(cell)
-        return cell if is_plain else spell(to_labels(cell, mode, symbols.__getitem__))
+    rows = read_rows(text)
+    pairs = _pairs(rows, modes, symbols)
+    if is_large:
+        fst = dictionary(pairs, context.arc_type)
+    else:
+        entries = [(spell(read), spell(written), _spell_weight(weight)) for read, written, weight in pairs]
+        input_type, output_type = (mode if isinstance(mode, str) else "byte" for mode in modes)
+        fst = pynini.string_map(entries, context.arc_type, input_type, output_type)
+    _doubt(context, rows)
+    return fst
 
-    rows, entries = read_rows(text), []
+
+def _pairs(rows: list[Row], modes: list[Mode], symbols: dict[str, int]) -> Iterator[Pair]:
+    generate = symbols.__getitem__
     for number, cells in rows:
         if len(cells) > 3:
             raise Fault("a row has three columns at most: input, output and weight.", number)
         try:
-            entry = [prepared(cells[0], modes[0]), prepared(cells[:2][-1], modes[1])]
-            entries.append([*entry, _weight(cells[2])] if len(cells) == 3 else entry)
+            read, written = to_labels(cells[0], modes[0], generate), to_labels(cells[:2][-1], modes[1], generate)
+            yield Pair(read, written, _weight(cells[2]) if len(cells) == 3 else 0.0)
         except ValueError as error:
             raise Fault(str(error), number) from None
-    _doubt(context, rows)
-    input_type, output_type = (mode if isinstance(mode, str) else "byte" for mode in modes)
-    return pynini.string_map(entries, context.arc_type, input_type, output_type)
 
 
-def _weight(cell: str) -> str:
+def _weight(cell: str) -> float:
     """Thrax reads the first word of the column."""
-    return str(parse_weight([*cell.split(), ""][0])).replace("inf", "Infinity")
+    return parse_weight([*cell.split(), ""][0])
+
+
+def _spell_weight(weight: float) -> str:
+    return str(weight).replace("inf", "Infinity")
 
 
 def _doubt(context: Context, rows: list[Row]) -> None:

@@ -165,8 +165,9 @@ def _string_file(
     if input_mode == "utf8" and output_mode is None and not outputs.isascii():
         plan.warn(place, "the output of this table is left in bytes. Write StringFile[path, utf8, utf8].")
     symbols = tables.symbols_in(text, modes, plan.generated)
-    step = plan.graph.add(place, "string_file", (), text, *map(portable, modes), symbols)
-    step.table = path
+    is_large = tables.is_large(text)
+    step = plan.graph.add(place, "string_file", (), text, *map(portable, modes), symbols, is_large)
+    step.table, step.is_optimized = path, is_large
     output = Tape.of(outputs, modes[1], place)
     if output_mode is None:  # Thrax names the output's labels as it does the input's
         output = output._replace(mode=input_mode)

@@ -18,14 +18,14 @@ LARGEST_JOINED_SET = 512
 class Step:
     """`operation` is a key of `operations.OPERATIONS`, which is called with the operands' FSTs and the arguments."""
 
-    __slots__ = ("arguments", "is_named", "key", "operands", "operation", "origin", "place", "table")
+    __slots__ = ("arguments", "is_named", "is_optimized", "key", "operands", "operation", "origin", "place", "table")
 
     def __init__(
         self, key: str, operation: str, operands: Sequence["Step"], arguments: Any, place: Place, origin: Origin
     ) -> None:
         self.key, self.operation, self.operands, self.arguments = key, operation, operands, arguments
         self.place, self.origin = place, origin
-        self.is_named = False
+        self.is_named = self.is_optimized = False
         self.table: Path | None = None
 
 
@@ -39,6 +39,8 @@ class Graph:
         self.steps: dict[str, Step] = {}
 
     def add(self, place: Place, operation: str, operands: Sequence[Step] = (), *arguments: Any) -> Step:
+        if operation == "optimize" and operands[0].is_optimized:
+            return operands[0]
         identity = (self.options.arc_type, operation, [operand.key for operand in operands], arguments)
         key = hashlib.blake2b(marshal.dumps(identity, 2), digest_size=16).hexdigest()  # version 2 is canonical
         if key not in self.steps:

@@ -11,6 +11,7 @@ MODES = ("byte", "utf8")
 RESERVED_LABELS = {"<epsilon>": 0, "BOS": 0xF8FE, "EOS": 0xF8FF}
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", "[": "[", "]": "]"}
 ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+SYNTAX = re.compile(r"[\\\[\]]")
 PIECE = re.compile(r"(?P<text>(?:[^\\\[\]]++|\\.?)++)|\[(?P<symbol>(?:[^\\\[\]]++|\\.)*+)\]|(?P<stray>.)", re.DOTALL)
 NUMBER = re.compile(r"(?P<minus>-?)(?:0[xX](?P<hex>[0-9a-fA-F]{1,8})|(?P<octal>0[0-7]{0,11})|[1-9][0-9]{0,9})")
 UNDECODED = re.compile("[\udc80-\udcff]")
@@ -40,6 +41,8 @@ class GeneratedSymbols(dict[str, int]):
 def to_labels(text: str, mode: Mode, generate: Callable[[str], int]) -> Labels:
     if isinstance(mode, SymbolTable):
         return tuple(_look_up(symbol, mode) for symbol in text.split(" ")) if text else ()
+    if not SYNTAX.search(text):
+        return tuple(_literal(text, mode))
     labels: list[int] = []
     for piece in PIECE.finditer(text):
         if piece["stray"]:

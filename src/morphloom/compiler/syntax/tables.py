@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
 
@@ -18,6 +19,7 @@ from morphloom.compiler.syntax.strings import (
 
 COMMENT = re.compile(r"(?<!\\)#")
 BLANKS = " \t\r\v\f"
+LARGE_TABLE = 1000  # rows
 
 Row: TypeAlias = tuple[int, list[str]]  # a line number and its cells
 
@@ -28,6 +30,11 @@ def read_rows(text: str) -> list[Row]:
     if any(len(cells) > 2 and not all(cells[1:]) and not _is_weighted_deletion(cells) for _, cells in rows):
         return [(number, _without_alignment(cells)) for number, cells in rows]
     return rows
+
+
+def is_large(text: str) -> bool:
+    """A large table is built already optimised. A small one is left to pynini, whose cost is then no matter."""
+    return any(islice(_split(text), LARGE_TABLE - 1, None))
 
 
 def symbols_in(text: str, modes: tuple[Mode, Mode], generated: GeneratedSymbols) -> dict[str, int]:
