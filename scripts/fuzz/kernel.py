@@ -1,5 +1,6 @@
-"""Fuzzes the kernel: damaged tables under a right checksum, random rules, and random words and bytes."""
+"""Fuzzes the kernel: damaged tables under a right checksum, random rules, and random words, rows and bytes."""
 
+import json
 import random
 import sys
 from contextlib import suppress
@@ -14,9 +15,29 @@ from morphloom.archive.reader import Archive
 from morphloom.archive.writer import assemble
 from morphloom.fst.openfst import parse_fst
 from morphloom.runtime.rule_table import build_rule_table
+from morphloom.text.blocks import Block
+from morphloom.text.selection import Selection
 from morphloom.vocabulary.word_list import WordList
 
 LETTERS = [ord(letter) for letter in "aabsä-"]
+
+
+def random_rows(chance: random.Random) -> None:
+    """Damaged TSV and JSON Lines, whose texts are replaced with damaged ones."""
+    text, depth = random_text(chance), chance.choice([1, 1, 999, 1001, 50_000])
+    record = {"n": [-1.5e-9, None, {"": True}], "a": {"b": chance.choice([text, None])}, "t": text, "z": {"y": text}}
+    line = json.dumps(record, ensure_ascii=chance.random() < 0.5).replace("true", "[" * depth + "]" * depth, 1)
+    selection = Selection(field=chance.choice(["t", "a.b", "z.y", "n", "x"]))
+    if chance.random() < 0.3:
+        line, selection = text.replace(" ", "\t"), Selection(column=chance.randint(1, 3))
+    data = chance.choice(["\n", "\r", "\r\n"]).join([line] * chance.randint(1, 4)).encode()
+    data = chance.choice([data, mutated(chance, data), data[: chance.randint(0, len(data))]])
+    block = Block(data, "fuzzed", 1, False)
+    with refusal_allowed():
+        selection.extract(block).text()
+        assert selection.rewrite(block, lambda texts: texts.data) == data
+        selection.rewrite(block, lambda texts: texts.data.replace(b" ", b"\1" * 50)).decode()
+        selection.rewrite(block, lambda texts: mutated(chance, texts.data)).decode()
 
 
 def prepare(folder: Path) -> Case:
@@ -65,7 +86,8 @@ def prepare(folder: Path) -> Case:
         with suppress(UnicodeError):  # the commands turn it into a message
             sound.analyzer("normalize").text_rewriter()(mutated(chance, text.encode()))
 
-    return lambda chance: chance.choice([damaged_table, damaged_table, random_task, random_rule, random_input])(chance)
+    cases = [damaged_table, damaged_table, random_task, random_rule, random_input, random_rows]
+    return lambda chance: chance.choice(cases)(chance)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,11 @@
 """Confines a command to one column of TSV or one field of JSON Lines. All else passes byte for byte."""
 
-import re
 from collections.abc import Callable
-from functools import partial
-from json.encoder import encode_basestring, encode_basestring_ascii
 
 from morphloom.errors import MorphloomError, UsageError
-from morphloom.kernel import count_newlines
+from morphloom.kernel.text.rows import Cells, RefusedLineError, Rows, has_lone_cr
+from morphloom.kernel.text.utf8 import is_utf8
 from morphloom.text.blocks import Block
-from morphloom.text.records import Record, split_at_column, split_at_field
 
 
 class Selection:
@@ -16,62 +13,56 @@ class Selection:
         """`column` counts from 1."""
         if (column is None) == (field is None):
             raise UsageError("choose either a column or a field.")
-        self._field = field
-        self._split = partial(split_at_column, column or 0) if field is None else partial(split_at_field, field)
+        self._column, self._field = column or 0, field
 
     def extract(self, block: Block) -> Block:
         """The selected text alone, a line for each line."""
-        texts = [(text or "").replace("\n", " ").removeprefix("\ufeff") for *_, text in self._rows(block)]
-        return block._replace(data=self._encoded(texts, block))
+        return block._replace(data=self._rows(block).text_of_each_line())
 
     def rewrite(self, block: Block, work: Callable[[Block], bytes]) -> bytes:
         rows = self._rows(block)
-        texts = [row[3] for row in rows if row[3] is not None]
-        given = self._encoded(texts, block)
-        lines = work(block._replace(data=given)).decode(errors="replace").split("\n")
-        if len(lines) != count_newlines(given) + 1:
+        texts = work(block._replace(data=rows.texts()))
+        if not is_utf8(texts):
+            texts = texts.decode(errors="replace").encode()
+        written = rows.with_texts(texts.replace(b"\t", b" ") if self._field is None else texts)
+        if written is None:
             raise UsageError("this output is not a line for each line, so it cannot go back into a column or a field.")
-        at, end = 0, block.row_end()
-        written: list[str] = []
-        spell = self._as_cell if self._field is None else self._as_string
-        for before, old, after, text in rows:
-            if text is not None:
-                start, at = at, at + 1 if len(lines) == len(texts) + 1 else at + 1 + text.count("\n")
-                new = lines[start] if at == start + 1 else "\n".join(lines[start:at])
-                old = old if new == text else spell(new, old)
-            written += before, old, after, end
-        return "".join(written if block.data.endswith(end.encode()) else written[:-1]).encode()
+        return written
 
-    @staticmethod
-    def _as_cell(text: str, old: str) -> str:
-        return text.replace("\t", " ")
-
-    @staticmethod
-    def _as_string(text: str, old: str) -> str:
-        return (encode_basestring_ascii if old.isascii() and "\\u" in old else encode_basestring)(text)
-
-    def _encoded(self, texts: list[str], block: Block) -> bytes:
-        try:
-            return "\n".join([*texts, ""]).encode()
-        except UnicodeEncodeError:
-            rows = enumerate(self._rows(block), block.first_line)
-            line = next(number for number, row in rows if re.search("[\ud800-\udfff]", row[3] or ""))
-            raise MorphloomError(
-                f"{block.source}, line {line}: the field holds half a surrogate pair. Remove it."
-            ) from None
-
-    def _rows(self, block: Block) -> list[Record]:
-        split, end = self._split, block.row_end()
-        if self._field is None:
+    def _rows(self, block: Block) -> Rows:
+        if self._field is None and has_lone_cr(block.data):
             block.check_rows_are_apart()
-        text = block.text()
-        closing = text[len(text.rstrip("\r\n")) :] if end == "\r" and text.endswith("\n") else ""
-        rows: list[Record] = []
+        if not is_utf8(block.data):
+            block.text()  # names the line and the byte
+        return self._cells(block) if self._field is None else self._fields(block, self._field)
+
+    def _cells(self, block: Block) -> Rows:
+        cells = Cells(self._column)
         try:
-            for line in text.removesuffix(closing or end).split(end):
-                rows.append(split(line) if line.strip(" \r\ufeff") else (line, "", "", None))
-        except (ValueError, RecursionError) as error:
-            raise MorphloomError(f"{block.source}, line {block.first_line + len(rows)}: {error}") from None
-        before, old, after, last = rows[-1]
-        rows[-1] = before, old, after + closing, last
-        return rows
+            cells.read(block.data, block.row_end() == "\r")
+        except RefusedLineError as refusal:
+            _, index, line, _ = refusal.args
+            count = line.count(b"\t") + 1
+            problem = f"there is no column {self._column}, only {count}. Columns are separated by tabs."
+            raise _error(block, index, problem) from None
+        return cells
+
+    @staticmethod
+    def _fields(block: Block, field: str) -> Rows:
+        from morphloom.kernel.text.fields import Fields
+
+        fields = Fields(field.encode(errors="surrogatepass"))
+        try:
+            fields.read(block.data, block.row_end() == "\r")
+        except RefusedLineError as refusal:
+            from morphloom.text.field_faults import describe_fault
+
+            fault, index, line, at = refusal.args
+            raise _error(block, index, describe_fault(fault, line, at, field, fields.passed)) from None
+        if (halved := fields.first_with_half_pair()) is not None:
+            raise _error(block, halved, "the field holds half a surrogate pair. Remove it.")
+        return fields
+
+
+def _error(block: Block, index: int, problem: str) -> MorphloomError:
+    return MorphloomError(f"{block.source}, line {block.first_line + index}: {problem}")
