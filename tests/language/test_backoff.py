@@ -4,6 +4,9 @@ import pickle
 import random
 import shutil
 import unicodedata
+from functools import partial
+from itertools import product
+from os.path import commonprefix
 
 import pytest
 
@@ -145,3 +148,112 @@ def test_confusion_networks_hold_the_same_forms():
     assert choices(None) == ["menuliskannya", *morphloom.load("id").backoff_forms("menuliskannya")]
     assert choices(2) == ["menuliskannya", "menuliskan", "tulis"]
     assert choices(1) == ["menuliskannya", "tulis"]
+
+
+def test_a_chunk_of_a_tag_has_no_forms_and_bad_bytes_are_refused(toy):
+    lister = format_writer(toy, "confusion", escape=False)
+    assert lister.rewrite('<a title="x Boote y"> (Boote) *EPS*\n').split("\n")[2:-2] == [
+        "Boote 1",
+        'y"> 1',
+        "(Boote) 0.5 (Boot) 0.5",
+        "&#42;EPS* 1",
+    ]
+    for rewrite in (lister, toy.backoff(["Boot"]).rewriter):
+        with pytest.raises(UnicodeError):
+            rewrite(b"Boote\xc3 Haus\n")
+
+
+def plain_peelings(language, word):
+    settings = language.archive.pack.backoff
+    analyses, show = language.analyzer(settings.task).analyze(word), language.tasks[settings.task].show
+    if language.preset in settings.unknown_only or not analyses:
+        return []
+    parts = analyses[0].parts
+    stem = [at for at, part in enumerate(parts) if show.get(part.role, show.get("default")) != "nothing"] or [0]
+    end = stem[-1] + 1
+    tail = next((at + 1 for at in range(end, len(parts)) if parts[at].role == "copy"), end)
+    ranked = []
+    for first, last in product(range(stem[0] + 1)[:8], range(tail, len(parts) + 1)[-8:]):
+        cost = sum(settings.costs.get(part.role, 1) for part in parts[:first] + parts[last:])
+        ways = [(cost + settings.costs.get("copy", 1), parts[first:end] + parts[tail:last])] if tail > end else []
+        if not {part.lemma for part in parts[:first]} & {part.lemma for part in parts[end:tail]}:
+            ways.append((cost, parts[first:last]))
+        for cost, (head, *rest) in ways:
+            spellings = [head.surface, head.lemma] if first and head.lemma != head.surface.lower() else [head.surface]
+            ranked += [(cost, first, spelling + "".join(part.surface for part in rest)) for spelling in spellings]
+    forms = [form for *_, form in sorted(ranked)]
+    endings = range(1, min(9, len(parts[-1].surface))) if end == len(parts) else []
+    return [*forms[:1], *(word[:-length] for length in endings), *forms[1:]]
+
+
+class PlainBackoff:
+    """docs/backoff.md, with no thought for speed."""
+
+    def __init__(self, language, counts):
+        self.language, self.counts = language, counts
+        other_preset = language.archive.pack.backoff.unknown_only.get(language.preset)
+        lemmatizing = language.with_preset(other_preset) if other_preset else language
+        self.lemma, self.folding = lemmatizing.lemmatize, lemmatizing.analyzer("lemmatize").model.folding
+        self.keys = set(map(self.fold, counts))
+        self.roots = {} if other_preset else {word: self.fold(self.lemma(word)) for word in counts}
+
+    def fold(self, word):
+        return self.folding.fold_all([word])[0]
+
+    def forms(self, word):
+        if (lemma := self.lemma(word)) == word:
+            return []
+        root, distinct = self.fold(lemma), {self.fold(word): word}
+        for form in plain_peelings(self.language, word):
+            if not root.startswith(self.fold(form)) and self.fold(self.lemma(form)) == root:
+                distinct.setdefault(self.fold(form), form)
+        distinct.setdefault(root, lemma)
+        return list(distinct.values())[1:]
+
+    def nearest(self, word):
+        def likeness(other):
+            return len(commonprefix([self.fold(word), self.fold(other)])), self.counts[other], -len(other), other
+
+        root = self.fold(self.lemma(word))
+        relatives = sorted((other for other, its in self.roots.items() if its == root), key=likeness, reverse=True)
+        return next((form for form in [word, *self.forms(word), *relatives] if self.fold(form) in self.keys), None)
+
+
+MALAYIC = " di me mem men ber ke per memper", "tulis ulis main baca lari adil PHK", " kan i an nya kannya annyalah"
+
+
+@pytest.mark.parametrize(
+    ("code", "preset", "pieces"),
+    [
+        ("id", "default", MALAYIC),
+        ("id", "paper", MALAYIC),
+        ("ms", "inflection", MALAYIC),
+        ("de", "default", (" Kinder ge un Haus-", "büch haus häus größ groß spiel klein", " e er ern eren es t esten")),
+        ("bn", "default", (" অ", "ছেলে কর বা\u09dcি বই মানুষ", " রা দের দেরকে দেরকেও টা গুলোতে েছিলেন ের")),
+        ("hi", "default", (" अ", "किताब ल\u095cक कर घर", " ों ें े ियों ता ेंगे")),
+    ],
+)
+def test_the_kernel_backs_off_as_the_plain_method_does(code, preset, pieces):
+    draw, language = random.Random(0), morphloom.load(code, preset=preset)
+    spellings = [*[str] * 6, str.upper, str.title, partial(unicodedata.normalize, "NFD"), "İ{}Σ".format]
+
+    def made_up():
+        prefix, stem, suffix = (draw.choice(choices.split(" ")) for choices in pieces)
+        copy = draw.choice(["", "", "", f"-{stem}", f"-{prefix}{stem}"])
+        return draw.choice(spellings)(prefix + draw.choice(["", "", "", "\xad"]) * bool(prefix) + stem + copy + suffix)
+
+    words, counts = [made_up() for _ in range(1500)], {made_up(): draw.randint(1, 3) for _ in range(60)}
+    plain, backoff = PlainBackoff(language, counts), language.backoff(counts)
+    forms, nearest = list(map(plain.forms, words)), list(map(plain.nearest, words))
+    assert any(forms) and any(found not in (None, word) for word, found in zip(words, nearest, strict=True))
+    assert list(map(language.backoff_forms, words)) == forms
+    assert list(map(backoff.nearest, words)) == nearest
+    written = [found or plain.lemma(word) for word, found in zip(words, nearest, strict=True)]
+    assert backoff.lemmatize_text("\n".join(words)).split("\n") == written
+    for n in (1, 2, 1000):
+        lines = format_writer(language, "confusion", n).rewrite(" ".join(f"{word} {word}," for word in words))
+        assert [line.split()[::2] for line in lines.split("\n")[:-2]] == [
+            [choice + comma for choice in [word, *own[:-1][: n - 1], *own[-1:]] if " " not in choice]
+            for word, own in zip(words, forms, strict=True)
+            for comma in ("", ",")
+        ]

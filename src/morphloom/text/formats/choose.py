@@ -12,7 +12,6 @@ from morphloom.runtime.rewriter import TextLister
 from morphloom.runtime.split_marks import DEFAULT_MARKER, separator
 from morphloom.text.blocks import BLOCK_BYTES, Block, naming_bad_bytes
 from morphloom.text.formats import moses
-from morphloom.text.formats.confusion import Positions
 
 LATTICE_ALTERNATIVES = 3
 LATTICE_ESCAPES = {"\\": "\\\\", "'": "\\'", moses.EMPTY_CHOICE: moses.ESCAPED_EMPTY_CHOICE}
@@ -28,7 +27,12 @@ def format_writer(
     escape: bool = True,
 ) -> TextLister:
     """Its `rewrite(text)` gives what `morphloom segment --format NAME --nbest N` writes."""
-    model, count = language.analyzer("segment").model, checked_count(n or 1)
+    count = checked_count(n or 1)
+    if name == "confusion":
+        from morphloom.text.formats.confusion import position_writers
+
+        return _lister(position_writers(language, n, escape), b"", b"\n", f"{moses.EMPTY_CHOICE} 1\n\n".encode())
+    model = language.analyzer("segment").model
     match name:
         case "tsv":
             return _lister(partial(kernel.TsvWriter, model, count))
@@ -47,9 +51,6 @@ def format_writer(
                 reserved=moses.EMPTY_CHOICE,
             )
             return _lister(writer, b"(", b")\n", f"((('{moses.BLANK}',{int(for_moses)},1),),)\n".encode())
-        case "confusion":
-            positions = partial(kernel.CallbackWriter, model, Positions(language, n, escape), takes_chunks=True)
-            return _lister(positions, b"", b"\n", f"{moses.EMPTY_CHOICE} 1\n\n".encode())
     raise UsageError(f"there is no format {name}. Choose tsv, jsonl, moses-lattice, cdec-lattice or confusion.")
 
 

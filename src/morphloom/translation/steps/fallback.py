@@ -6,10 +6,11 @@ from functools import cached_property
 from itertools import filterfalse
 
 from morphloom.kernel import word_spans
-from morphloom.language.backoff import Finders, Found, Simplifier
+from morphloom.language.backoff import Simplifier
 from morphloom.language.language import Language
 from morphloom.language.vocabularies import open_folding
 from morphloom.packs.recipes import Fallback
+from morphloom.translation.steps.finders import Finder, Finders
 from morphloom.translation.steps.tokens import Changes, Counts
 
 IS_NUMBER = re.compile(r"[\W\d]+").fullmatch
@@ -44,8 +45,8 @@ class FallingBack:
                 continue
             rank = self._rank(fold(token))
             for find in self._finders:
-                if (found := find(word)) and min(map(self._rank, found.entry.split(" "))) > rank:
-                    changes[token] = found.entry
+                if (found := find(word)) and min(map(self._rank, found.split(" "))) > rank:
+                    changes[token] = found
                     break
         if self._max_count and changes and (further := self(list({*" ".join(changes.values()).split()}))):
             return {
@@ -55,19 +56,20 @@ class FallingBack:
         return changes
 
     @cached_property
-    def _finders(self) -> list[Callable[[str], Found | None]]:
+    def _finders(self) -> list[Finder]:
         language, step = self._language, self._step
         names: Sequence[str] = ["variant"] if step.forms is None else step.forms
         simplifier = lemmatizer = None
         if "lemmatize" in language.tasks:
             simplifier, lemmatizer = Simplifier(language), language.analyzer("lemmatize")
             if step.forms is None:  # as `lemmatize --unknown-to` does it
-                names, lemmatizer = simplifier.default_finders, simplifier.lemmatizer
+                names = ["variant", "simpler", "lemma", *(["closest"] if simplifier.takes_relatives else [])]
+                lemmatizer = simplifier.lemmatizer
         segmenter = language.analyzer("segment") if "parts" in names and "segment" in language.tasks else None
         folding = lemmatizer.model.folding if lemmatizer else self._folding
-        fold_all = folding.fold_all if step.match == "folded" else lambda words: list(map(str.lower, words))
+        matching = folding if step.match == "folded" else None
         known = {token: count for token, count in self._counts.items() if count >= step.min_count}
-        return Finders(known, fold_all, simplifier, lemmatizer, segmenter, self._bare).chosen(names)
+        return Finders(known, matching, simplifier, lemmatizer, segmenter, self._bare).chosen(names)
 
     def _rank(self, token: str) -> tuple[int, int, str]:
         return self._counts.get(token, 0), -len(token), token
