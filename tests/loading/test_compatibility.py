@@ -1,11 +1,15 @@
-"""Every later version must open a format-1 archive, and give the answers that its own version gave.
+"""Every later version must open what an earlier one wrote, and give the answers that the earlier one gave.
 
-data/format-1.far.xz is conftest's toy pack as version 0.1.0 compiled it. Never make it again.
+data/format-1.far.xz is conftest's toy pack as version 0.1.0 compiled it. Each data/made-by-*.tar.xz holds archives, a
+prepared folder and answers, from data/make_fixture.py. Never make any of them again.
 """
 
+import json
 import lzma
+import shlex
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -28,6 +32,11 @@ def old(tmp_path, monkeypatch):
     monkeypatch.setenv("MORPHLOOM_CACHE", str(tmp_path / "cache"))
     (tmp_path / "old.far").write_bytes(lzma.decompress(FIXTURE.read_bytes()))
     return tmp_path / "old.far"
+
+
+def unpack(version, folder):
+    with tarfile.open(FIXTURE.with_name(f"made-by-{version}.tar.xz")) as packed:
+        packed.extractall(folder, filter="data")
 
 
 def of_another_layout(archive, path, **changes):
@@ -54,6 +63,25 @@ def test_the_format_1_fixture_opens_whole(old, tables_are_unusable):
     assert morphloom.load_rule(old, "vocabulary.words").apply("haus") == "haus"
     facts = morphloom.info(old)
     assert (facts["format"], facts["vocabularies"], facts["archive"]) == (FORMAT_VERSION, {"words": 7}, str(old))
+
+
+@pytest.mark.parametrize(("version", "archive_format"), [("0.1.0", 1), ("0.2.0", 2)])
+@pytest.mark.parametrize("subject", ["toy.far", "bytes.far", "tuned.far", "rules.far", "prepared"])
+def test_what_a_version_made_gives_its_answers(here, run, version, archive_format, subject):
+    unpack(version, here)
+    assert Archive.open(here / "toy.far").manifest.format == archive_format
+    answers = json.loads((here / "answers.json").read_text(encoding="utf-8"))
+    expected = {command: answer for command, answer in answers.items() if shlex.split(command)[1] == subject}
+    assert expected and {command: run(*shlex.split(command)).text for command in expected} == expected
+
+
+@pytest.mark.parametrize("name", ["toy.far", "bytes.far", "tuned.far"])
+def test_format_2_needs_none_of_its_kernels_tables(here, run, name):
+    unpack("0.2.0", here)
+    command = f"segment {name} text.txt --nbest 3 --parts lemma"
+    of_another_layout(Archive.open(name), here / "other.far")
+    answers = json.loads((here / "answers.json").read_text(encoding="utf-8"))
+    assert run(*command.replace(name, "other.far").split()).text == answers[command]
 
 
 def test_tables_are_laid_out_again_exactly_and_only_once(toy_far, old, monkeypatch):
