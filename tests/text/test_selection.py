@@ -15,6 +15,7 @@ from morphloom.text.selection import Selection
 PIECES = [
     *'aaab  "\\/{}[],:u\n\t\r\b\f\0\x1f\x7f\x80ä\u07ff\u0800ক\u2028\ud7ff\ue000\uffff😀\U0010ffff',
     "plain words ",
+    "কখ গ ",
 ]
 DAMAGE = [*'"\\{}[],:-+.eE01 \t\0un', "", "", "\\u", "\\u12g4", "null", "NaN", "-Infinity", "tru", "ä"]
 
@@ -150,6 +151,11 @@ def test_which_text_a_name_means(line, text):
 def test_a_bad_line_is_named(line, cause):
     with pytest.raises(MorphloomError, match=f"in, line 12: .*{re.escape(cause)}"):
         Selection(field="t").extract(block(b'{"t": "a"}\n\n' + block(line).data, 10))
+
+
+def test_a_name_cannot_lead_in_without_limit():
+    with pytest.raises(MorphloomError, match="nested too deeply"):
+        Selection(field="a." * 10**5 + "a").extract(block('{"a": ' * 10**5))
 
 
 @pytest.mark.parametrize("result", [b"", b"a\n", b"a\nb\nc\n"])

@@ -4,12 +4,20 @@ What follows the field is checked only if it has a brace, and so could hide a se
 """
 
 import cython
-from cython.cimports.libc.string import memchr, memcmp
+from cython.cimports.libc.string import memchr
 from cython.cimports.morphloom.kernel.base.buffer import Buffer
 from cython.cimports.morphloom.kernel.base.types import Bytes, u8, u64
 from cython.cimports.morphloom.kernel.text.json_syntax import read_string, skip_value, write_string
 from cython.cimports.morphloom.kernel.text.rows import Rows
-from cython.cimports.morphloom.kernel.text.selected import PADDING, Row, Text, eight_at, skip_bom, skip_space
+from cython.cimports.morphloom.kernel.text.selected import (
+    MAX_NESTING,
+    PADDING,
+    Row,
+    Text,
+    eight_at,
+    skip_bom,
+    skip_space,
+)
 
 TOP_BITS = cython.declare(u64, 0x8080808080808080)
 
@@ -27,6 +35,18 @@ def is_ascii(at: Bytes, end: Bytes) -> cython.bint:
     return not (seen | eight_at(at) << 8 * (at + 8 - end)) & TOP_BITS
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def are_equal(one: Bytes, other: Bytes, size: cython.size_t) -> cython.bint:
+    """`memcmp` would stall on bytes that have just been written."""
+    at: cython.size_t = 0
+    while at < size and one[at] == other[at]:
+        at += 1
+    return at == size
+
+
 @cython.final
 @cython.cclass
 class Fields(Rows):
@@ -38,6 +58,8 @@ class Fields(Rows):
 
     field: Buffer
     key: Buffer
+    outermost: Bytes  # the value of the line's own member that is being read
+    depth: cython.size_t
     reached: Bytes  # the end of the last member that was read
     passed = cython.declare(list, visibility="readonly")
 
@@ -49,7 +71,7 @@ class Fields(Rows):
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def select(self, row: cython.pointer[Row], place: cython.pointer[u8]) -> cython.int:
-        end = self.line_end
+        end, self.depth = self.line_end, 0
         if self.key.capacity < cython.cast(cython.size_t, end - self.line) + PADDING:
             self.key.reserve(end - self.line + PADDING)
         start = skip_space(skip_bom(self.line), end)
@@ -70,10 +92,7 @@ class Fields(Rows):
     def find_member(
         self, at: Bytes, matched: cython.size_t, row: cython.pointer[Row], place: cython.pointer[u8]
     ) -> cython.int:
-        """Whether the object has the field, of whose name `matched` bytes led here.
-
-        It enters only objects that `skip_value` has passed, which limits the depth.
-        """
+        """Whether the object has the field, of whose name `matched` bytes led here."""
         end = self.line_end
         name: Bytes = self.field.data + matched
         name_size: cython.size_t = self.field.size - matched
@@ -91,21 +110,39 @@ class Fields(Rows):
             if at[0] != ord(":"):
                 break
             value = skip_space(at + 1, end)
-            begins_name: cython.bint = key.size <= name_size and not memcmp(self.key.data, name, key.size)
+            if not matched:
+                self.outermost = value
+            begins_name: cython.bint = key.size <= name_size and are_equal(self.key.data, name, key.size)
             if begins_name and key.size == name_size:
                 return self.take(value, row, place)
-            at = skip_value(value, end, False)
-            if at == cython.NULL:
-                return self.refuse(b"not JSON", value)
             is_parent: cython.bint = begins_name and name[key.size] == ord(".")
+            is_inside: cython.bint = False
             if is_parent and value[0] == ord("{"):
-                is_found = is_found or self.find_member(value, matched + key.size + 1, row, place)
+                if not is_found:
+                    is_found = is_inside = self.enter(value, matched + key.size + 1, row, place)
             elif is_parent and value[0] == ord("n"):
                 is_found = self.take(value, row, place)
             elif self.passed is not None:
                 self.note_passed(matched, key_start, value)
+            at = skip_value(self.reached if is_inside else value, end, is_inside)
+            if at == cython.NULL:
+                return self.refuse(b"not JSON", self.outermost)
             self.reached = at
             at, before_key = skip_space(at, end), ord(",")
+        return is_found
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def enter(
+        self, at: Bytes, matched: cython.size_t, row: cython.pointer[Row], place: cython.pointer[u8]
+    ) -> cython.int:
+        if self.depth == MAX_NESTING:
+            return self.refuse(b"not JSON", self.outermost)
+        self.depth += 1
+        is_found = self.find_member(at, matched, row, place)
+        self.depth -= 1
         return is_found
 
     @cython.cfunc
@@ -118,8 +155,10 @@ class Fields(Rows):
         else:
             self.reached, row.text.lines = skip_value(value, self.line_end, False), 0
         if self.reached == cython.NULL:
-            return self.refuse(b"not JSON", value)
+            return self.refuse(b"not JSON", self.outermost)
         if value[0] != ord('"') and value[0] != ord("n"):
+            if skip_value(self.outermost, self.line_end, False) == cython.NULL:
+                return self.refuse(b"not JSON", self.outermost)
             return self.refuse(b"not a string", value)
         row.start, row.end = value - self.block.data, self.reached - self.block.data
         return True

@@ -95,7 +95,16 @@ def read_string(at: Bytes, place: cython.pointer[u8], text: cython.pointer[Text]
             place[0] = meaning
             at, place = at + 2, place + 1
         while is_code_escape(at):
+            text.has_code_escape = True
             code = escaped_code(at)
+            while 0x800 <= code < 0xD800:  # Asian scripts, whose words end where no branch could predict it
+                spelt: u32 = 0x208080E0 | code >> 12 | code << 2 & 0x3F00 | (code & 0x3F) << 16  # UTF-8, and a space
+                memcpy(place, cython.address(spelt), 4)
+                spaces: cython.size_t = at[6] == ord(" ")
+                at, place = at + 6 + spaces, place + 3 + spaces
+                code = escaped_code(at) if is_code_escape(at) else 0
+            if not is_code_escape(at):
+                break
             at += 6
             if code >= 0xD800:
                 if code >= NOT_HEX:
@@ -106,7 +115,6 @@ def read_string(at: Bytes, place: cython.pointer[u8], text: cython.pointer[Text]
                 text.has_half_pair |= code < 0xE000
             elif code == ord("\n"):
                 text.lines += 1
-            text.has_code_escape = True
             place += write_code(code, place)
 
 
@@ -260,10 +268,13 @@ def write_string(
         while at[0] >= ASCII_END and at < end:
             lead: u32 = at[0]
             code: u32 = (lead & 0x1F) << 6 | at[1] & 0x3F
+            if lead >> 4 == 0xE:  # with a space that follows, as in `read_string`
+                spaces: cython.size_t = at[3] == ord(" ")
+                write_code_escape(code << 6 | at[2] & 0x3F, place)[0] = ord(" ")
+                at, place = at + 3 + spaces, place + 6 + spaces
+                continue
             if lead < 0xE0:
                 at += 2
-            elif lead < 0xF0:
-                code, at = (code << 6 | at[2] & 0x3F) & 0xFFFF, at + 3
             else:
                 code, at = ((code & 0x1FF) << 12 | (at[2] & 0x3F) << 6 | at[3] & 0x3F) - 0x10000, at + 4
                 place = write_code_escape(0xD800 | code >> 10 & 0x3FF, place)
