@@ -22,6 +22,7 @@ ESCAPE_LETTERS = cython.declare(u8[256])
 def fill_tables() -> cython.void:
     pairs: bytes = bytes(range(256)).hex().encode()
     memcpy(HEX_PAIRS, cython.cast(cython.p_char, pairs), 512)
+    byte: cython.int
     for byte in range(256):
         DIGIT_VALUES[byte] = NOT_HEX
     for digit in "0123456789abcdefABCDEF":
@@ -96,7 +97,7 @@ def read_string(at: Bytes, place: cython.pointer[u8], text: cython.pointer[Text]
             at, place = at + 2, place + 1
         while is_code_escape(at):
             text.has_code_escape = True
-            code = escaped_code(at)
+            code: u32 = escaped_code(at)
             while 0x800 <= code < 0xD800:  # Asian scripts, whose words end where no branch could predict it
                 spelt: u32 = 0x208080E0 | code >> 12 | code << 2 & 0x3F00 | (code & 0x3F) << 16  # UTF-8, and a space
                 memcpy(place, cython.address(spelt), 4)
