@@ -4,11 +4,13 @@ import pickle
 import random
 import shutil
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import product
 from os.path import commonprefix
 
 import pytest
+from conftest import write_files
 
 import morphloom
 from morphloom.text.formats.choose import format_writer
@@ -219,6 +221,23 @@ class PlainBackoff:
         return next((form for form in [word, *self.forms(word), *relatives] if self.fold(form) in self.keys), None)
 
 
+def check_against_plain_method(language, words, counts):
+    plain, backoff = PlainBackoff(language, counts), language.backoff(counts)
+    forms, nearest = list(map(plain.forms, words)), list(map(plain.nearest, words))
+    assert any(forms) and any(found not in (None, word) for word, found in zip(words, nearest, strict=True))
+    assert list(map(language.backoff_forms, words)) == forms
+    assert list(map(backoff.nearest, words)) == nearest
+    written = [found or plain.lemma(word) for word, found in zip(words, nearest, strict=True)]
+    assert backoff.lemmatize_text("\n".join(words)).split("\n") == written
+    for n in (1, 2, 1000):
+        lines = format_writer(language, "confusion", n).rewrite(" ".join(f"{word} {word}," for word in words))
+        assert [line.split()[::2] for line in lines.split("\n")[:-2]] == [
+            [choice + comma for choice in [word, *own[:-1][: n - 1], *own[-1:]] if " " not in choice]
+            for word, own in zip(words, forms, strict=True)
+            for comma in ("", ",")
+        ]
+
+
 MALAYIC = " di me mem men ber ke per memper", "tulis ulis main baca lari adil PHK", " kan i an nya kannya annyalah"
 
 
@@ -243,17 +262,49 @@ def test_the_kernel_backs_off_as_the_plain_method_does(code, preset, pieces):
         return draw.choice(spellings)(prefix + draw.choice(["", "", "", "\xad"]) * bool(prefix) + stem + copy + suffix)
 
     words, counts = [made_up() for _ in range(1500)], {made_up(): draw.randint(1, 3) for _ in range(60)}
-    plain, backoff = PlainBackoff(language, counts), language.backoff(counts)
-    forms, nearest = list(map(plain.forms, words)), list(map(plain.nearest, words))
-    assert any(forms) and any(found not in (None, word) for word, found in zip(words, nearest, strict=True))
-    assert list(map(language.backoff_forms, words)) == forms
-    assert list(map(backoff.nearest, words)) == nearest
-    written = [found or plain.lemma(word) for word, found in zip(words, nearest, strict=True)]
-    assert backoff.lemmatize_text("\n".join(words)).split("\n") == written
-    for n in (1, 2, 1000):
-        lines = format_writer(language, "confusion", n).rewrite(" ".join(f"{word} {word}," for word in words))
-        assert [line.split()[::2] for line in lines.split("\n")[:-2]] == [
-            [choice + comma for choice in [word, *own[:-1][: n - 1], *own[-1:]] if " " not in choice]
-            for word, own in zip(words, forms, strict=True)
-            for comma in ("", ",")
-        ]
+    check_against_plain_method(language, words, counts)
+
+
+AFFIXING_GRAMMAR = """
+letters = ("t" | "u" | "[0xC3]" "[0xBC]")+;
+prefix = ("" : "[prefix]") ("a" | "b" : "a") "[boundary]";
+stem = ("" : "[<word>]") letters ("" : "[</word>]");
+half = "" : "[0xC3]";
+copy = "[boundary]" ("" : "[hyphen]") "-" "[boundary]" prefix? ("" : "[<copy>]") letters ("" : "[</copy>]");
+suffix = "[boundary]" ("" : "[suffix]") ("s" | "r");
+export WORD = Optimize[prefix* (stem | "o" half) copy? suffix*];
+"""
+AFFIXING_PACK = """
+name = "Affixing"
+labels = "byte"
+vocabularies.words.tables = ["words.tsv"]
+slots.word.vocabulary = "words"
+backoff.costs = { prefix = 0.5, hyphen = 0, copy = 1.5 }
+[tasks.lemmatize]
+grammar = "words.grm"
+rule = "WORD"
+show = { prefix = "nothing", hyphen = "nothing", copy = "nothing", suffix = "nothing" }
+"""
+
+
+def test_any_number_of_affixes_and_half_a_character(tmp_path):
+    files = {"words.grm": AFFIXING_GRAMMAR, "pack.toml": AFFIXING_PACK, "words.tsv": "tu\t5\nTüt\t3\ntut\tut\t1\n"}
+    draw, language = random.Random(0), morphloom.load(write_files(tmp_path, files))
+
+    def made_up(stems):
+        stem = draw.choice(stems)
+        prefixes, suffixes = ("".join(draw.choices(some, k=draw.choice([0, 1, 2, 12]))) for some in ("abB", "sr"))
+        return prefixes + stem + draw.choice(["", f"-{stem}", f"-a{stem}"]) + suffixes
+
+    words, counts = [made_up(["tu", "tüt", "tut", "o"]) for _ in range(150)], {made_up(["tu"]): 1 for _ in range(9)}
+    assert max(len(language.backoff_forms(word)) for word in words) > 100
+    assert "\ufffd" in language.backoff_forms("aos")[-1]
+    check_against_plain_method(language, words, counts)
+
+
+def test_threads_share_a_vocabulary_and_its_relatives():
+    language, text = morphloom.load("de"), "großem Häusern Kinderbüchern Tischen"
+    backoff = language.backoff(["großen", "Hauses", "Kinderbücher", *map("Wort{}".format, range(5000))])
+    with ThreadPoolExecutor(4) as pool:
+        written = set(pool.map(lambda _: " ".join(backoff.lemmatize_batch(text.split())), range(16)))
+    assert written == {"großen Hauses Kinderbücher Tisch"}

@@ -90,6 +90,7 @@ class ConfusionWriter(Writer):
             with cython.gil:
                 self.spell_scores(count)
         self.write_choice(token, self.first_score[count - 1], out)
+        rank: u32
         for rank in range(1, count):
             size: cython.size_t = cython.cast(Bytes, memchr(forms.data, ord(" "), forms.size)) - forms.data
             self.choice.size = 0

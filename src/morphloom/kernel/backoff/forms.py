@@ -113,7 +113,7 @@ class SimplerForms:
         form = self.word
         for _ in range(MAX_ENDING):
             form = shortened(form)
-            if self.is_candidate(form):
+            if self.is_candidate(form) and self.has_lemma(form):
                 return True
         return False
 

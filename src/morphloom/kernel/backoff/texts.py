@@ -9,7 +9,7 @@ from cython.cimports.morphloom.kernel.text.chunks import Cache, measure
 from cython.cimports.morphloom.kernel.text.records import Span, hash_tag, make_slot, slot_offset
 
 FIRST_MEMO_BITS = 10  # enough for a short text, and quick to make
-MEMO_BITS = 19
+MEMO_BITS = 16  # a larger one misses the processor's cache as often as it saves a search
 
 
 def borrow(string: object, text: cython.pointer[Text]) -> cython.int:
