@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 
@@ -98,7 +99,8 @@ def test_an_interrupt_stops_a_long_search(tmp_path, threads):
     (tmp_path / "long.txt").write_text("".join("".join(draw.choices(parts, k=120)) + "\n" for _ in range(3000)))
     morphloom.load("de")
     command = [sys.executable, "-m", "morphloom", "segment", "de", "--nbest", "1000", "--threads", threads]
-    with subprocess.Popen([*command, tmp_path / "long.txt", "-o", tmp_path / "out"]) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell ignores it in its background jobs
+    with subprocess.Popen([*command, tmp_path / "long.txt", "-o", tmp_path / "out"], preexec_fn=heed) as process:
         try:
             while not list(tmp_path.glob(".out*")) and process.poll() is None:
                 time.sleep(0.05)

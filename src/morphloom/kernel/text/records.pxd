@@ -11,6 +11,11 @@ cdef enum:
     CACHE_LINE_BYTES = 64
     ALIGNMENT = 8        # of entries and tallies
     SCOUTS = 32          # lines that are walked through a large table side by side
+    SCOUTED_WORDS = 48   # and words that are walked through a vocabulary
+    MAX_SCOUTED_BYTES = 64
+    SCOUTED_LABELS = SCOUTED_WORDS * MAX_SCOUTED_BYTES
+    MOST_BATCHES = 12    # that are looked up in search of new words to scout
+    MOST_NEW = SCOUTED_WORDS + BATCH
     WORDS_AT_ONCE = 2048  # of a list, for each release of the GIL
 
 cdef struct Entry:  # in the word cache, followed by its key and its value
@@ -24,6 +29,17 @@ cdef struct Span:  # a chunk of text
     u64 hash
     u64 head[HEAD_LANES]  # its first bytes, padded with zeros
     const Entry* entry
+
+cdef struct Sighting:  # a word to scout
+    Bytes data
+    u32 size
+    u32 last_label
+
+cdef struct Walker:  # on its way through a vocabulary
+    u32 cell   # that it will look at next
+    u32 entry  # how many it has passed
+    u16 label  # which of the scout's labels that cell should have
+    u16 start  # and the first that it read
 
 # A slot of a hash table is one number, so that a thread can publish it at once. 0 is an empty slot.
 

@@ -8,13 +8,24 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 from cython.cimports.libc.string import memchr, memcmp, memcpy, memmove
 from cython.cimports.morphloom.kernel.base.buffer import Buffer
-from cython.cimports.morphloom.kernel.base.platform import pause_collector, resume_collector
-from cython.cimports.morphloom.kernel.base.types import Bytes, is_continuation, u8
+from cython.cimports.morphloom.kernel.base.platform import pause_collector, prefetch, resume_collector
+from cython.cimports.morphloom.kernel.base.types import ASCII_END, Bytes, is_continuation, u8
 from cython.cimports.morphloom.kernel.output.writers import Writer
 from cython.cimports.morphloom.kernel.text.chunks import Cache, measure
-from cython.cimports.morphloom.kernel.text.records import BATCH, COPY_BYTES, WORDS_AT_ONCE, Entry, Span
+from cython.cimports.morphloom.kernel.text.records import (
+    BATCH,
+    COPY_BYTES,
+    MOST_BATCHES,
+    MOST_NEW,
+    SCOUTED_WORDS,
+    WORDS_AT_ONCE,
+    Entry,
+    Span,
+    hash_tag,
+)
+from cython.cimports.morphloom.kernel.text.scout import Scout
 from cython.cimports.morphloom.kernel.words.finding import next_word, open_words
-from cython.cimports.morphloom.kernel.words.records import Words
+from cython.cimports.morphloom.kernel.words.records import IN_WORD, Words
 from cython.cimports.morphloom.kernel.words.verbatim import next_glued
 
 PIECE_SEPARATOR = b"\xff"  # never part of UTF-8
@@ -29,7 +40,8 @@ class Scanner:
         if self.folding is None:
             raise ValueError("finding words needs a folding table")
         self.escapes = escapes and writer.separator_size > 1
-        self.out, self.listed = Buffer(), Buffer()
+        self.out, self.listed, self.spans, self.scout = Buffer(), Buffer(), Buffer(), Scout(writer)
+        self.spans.reserve(MOST_BATCHES * BATCH * cython.sizeof(Span))
 
     def rewrite(self, text: bytes, cache: Cache) -> bytes:
         data: Bytes = text
@@ -57,12 +69,12 @@ class Scanner:
         return 0
 
     def scan_chunks(self, data: Bytes, size: cython.size_t) -> cython.int:
-        batch = cython.declare(Span[BATCH])
+        batch = cython.cast(cython.pointer[Span], self.spans.data)
         at: cython.size_t = 0
         written: Bytes = data  # the text up to here
         last_of_marker: u8 = self.writer.separator_data[self.writer.separator_size - 2] if self.escapes else 0
         while at < size:
-            count = self.cache.find_batch(data, size, cython.address(at), batch)
+            count = self.look_up(data, size, cython.address(at), batch)
             place = self.room_for(count)
             for index in range(count):
                 span = cython.address(batch[index])
@@ -89,6 +101,46 @@ class Scanner:
                     place = self.room_for(count)
             self.out.size = place - self.out.data
         return self.out.append(written, data + size - written)
+
+    def look_up(
+        self, data: Bytes, size: cython.size_t, at: cython.pointer[cython.size_t], batch: cython.pointer[Span]
+    ) -> cython.int:
+        """Finds some chunks and their entries. Where new words turn up, it reads on until they are worth scouting."""
+        if not self.scout.is_useful:
+            return self.cache.find_batch(data, size, at, batch)
+        new = cython.declare(cython.pointer[Span][MOST_NEW])
+        count: cython.int = 0
+        new_count: cython.int = 0
+        for _ in range(MOST_BATCHES):
+            end: cython.int = count + self.cache.find_batch(data, size, at, batch + count)
+            for index in range(count, end):
+                new[new_count] = batch + index
+                new_count += batch[index].entry == cython.NULL
+            count = end
+            if not 0 < new_count < SCOUTED_WORDS // 2 or at[0] >= size:
+                break
+        if new_count:
+            self.scout_words(new, min(new_count, SCOUTED_WORDS))
+        return count
+
+    def scout_words(self, chunks: cython.pointer[cython.pointer[Span]], count: cython.int) -> cython.int:
+        """A new chunk is often a known word with a comma or a full stop after it."""
+        words = cython.declare(Span[SCOUTED_WORDS])
+        bare: cython.int = 0
+        for index in range(count):
+            chunk = chunks[index]
+            last = chunk.data[chunk.size - 1]
+            if chunk.size == 1 or last >= ASCII_END or self.folding.characters[last] & IN_WORD:
+                self.scout.add(chunk.data, chunk.size)
+                continue
+            words[bare].data, words[bare].size = chunk.data, chunk.size - 1
+            measure(words + bare, chunk.size)
+            prefetch(self.cache.slots + (hash_tag(words[bare].hash) & (self.cache.slot_count - 1)))
+            bare += 1
+        for index in range(bare):
+            if self.cache.find(words + index) == cython.NULL:
+                self.scout.add(words[index].data, words[index].size)
+        return self.scout.walk_all()
 
     def room_for(self, copies: cython.size_t) -> cython.pointer[u8]:
         if self.out.size + copies * (1 + COPY_BYTES) > self.out.capacity:
@@ -193,6 +245,10 @@ class Scanner:
             self.out.size = 0
             with cython.nogil:
                 for index in range(count):
+                    if index % SCOUTED_WORDS == 0 and self.scout.is_useful:
+                        for ahead in range(index, min(index + SCOUTED_WORDS, count)):
+                            self.scout.add(batch[ahead].data, batch[ahead].size)
+                        self.scout.walk_all()
                     self.write_chunk(batch[index].data, batch[index].size)
                     batch[index].result_end = self.out.size
             collects = pause_collector()  # it would walk these lists again and again, and find no cycles
