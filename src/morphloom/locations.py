@@ -3,8 +3,7 @@
 import os
 
 PACKAGE = os.path.dirname(__file__)
-_OWN_GRAMMARS = os.path.join(PACKAGE, "grammars")  # a checkout has a link here or, on Windows, a text file
-IS_INSTALLED = os.path.isdir(_OWN_GRAMMARS) and not os.path.islink(_OWN_GRAMMARS)
+IS_INSTALLED = os.path.isdir(os.path.join(PACKAGE, "grammars"))
 HOME = PACKAGE if IS_INSTALLED else os.path.dirname(os.path.dirname(PACKAGE))
 
 GRAMMARS = os.path.join(HOME, "grammars")

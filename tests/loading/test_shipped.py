@@ -162,3 +162,13 @@ def test_the_message_knows_what_the_extra_brings():
     brought = {requirement.partition(">")[0] for requirement in project["optional-dependencies"]["compile"]}
     assert brought | {"pywrapfst"} == set(extras.COMPILE_EXTRA)
     assert not brought & {requirement.partition(">")[0] for requirement in project["dependencies"]}
+
+
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [("test de", 0), ("tokenize de --english", 0), ("export de --to foma -o out", 1), ("draw de Haus -o a.svg", 1)],
+)
+def test_a_command_does_what_it_can_without_the_extra(here, command, status):
+    program = f"import sys; sys.modules.update({dict.fromkeys(extras.COMPILE_EXTRA)}); import morphloom.__main__"
+    done = subprocess.run([sys.executable, "-c", program, *command.split()], input=b"", capture_output=True)
+    assert (done.returncode, b"morphloom[compile]" in done.stderr) == (status, bool(status)), done.stderr

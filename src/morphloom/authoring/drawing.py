@@ -9,6 +9,7 @@ from pathlib import Path
 from morphloom.archive.reader import map_file, reporting_damage
 from morphloom.authoring.explanation import checked_word, choose_task
 from morphloom.errors import UsageError, suggest
+from morphloom.extras import require
 from morphloom.files import PathLike, open_output
 from morphloom.fst.openfst import parse_fst
 from morphloom.language.language import Language
@@ -170,6 +171,7 @@ def _render(caption: list[str], lines: list[str], format: str) -> str:
         return dot
     if sum(" -> " in line for line in lines) > MAX_SVG_EDGES:
         raise UsageError(f"SVG is limited to {MAX_SVG_EDGES} edges. Lower --max-states or --nbest, or write DOT.")
+    require("pygraphviz")
     import pygraphviz
 
     return str(pygraphviz.AGraph(string=dot).draw(format="svg", prog="dot"), "utf-8")

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from morphloom.errors import MorphloomError, UsageError, suggest
+from morphloom.extras import MissingPackageError
 from morphloom.files import PathLike, read_text
 from morphloom.language.language import Language
 from morphloom.loading.cache import open_archive
-from morphloom.loading.grammars import compile
+from morphloom.loading.grammars import Grammar, compile
 from morphloom.loading.languages import load
 from morphloom.packs.folder import GRAMMAR_SUFFIX, built_in_packs, find_pack
 from morphloom.runtime.split_marks import DEFAULT_MARKER, separator
@@ -86,7 +87,8 @@ def check_examples(source: PathLike) -> list[Example]:
 class _Checker:
     def __init__(self, source: PathLike) -> None:
         self._grammar, self._runner = cache(compile), cache(self._make_runner)
-        if os.fspath(source).endswith(GRAMMAR_SUFFIX):
+        self.is_pack = not os.fspath(source).endswith(GRAMMAR_SUFFIX)
+        if not self.is_pack:
             self.files = [Path(source).resolve()]
             self.folder = self.files[0].parent
         elif folder := find_pack(source):
@@ -125,10 +127,9 @@ class _Checker:
             raise MorphloomError(f"write `#= {name}{' RULE' * (name == 'apply')}: input → output`.")
         last = {option: values[-1] for option, values in options.items()}
         if name == "apply":
-            grammar = self._grammar(path if path.suffix == GRAMMAR_SUFFIX else self.folder)
-            if operands[0] not in grammar and path.parent == self.folder and (self.folder / "pack.toml").exists():
-                grammar = self._grammar(self.folder)
-            rule = grammar.rule(operands[0], labels=last.get("--labels"), inverse="--inverse" in last)
+            rule = self._grammar_with(operands[0], path).rule(
+                operands[0], labels=last.get("--labels"), inverse="--inverse" in last
+            )
             return lambda text: NO_OUTPUT if (output := rule.apply(text)) is None else output
         language = self._load(last, options.get("--set", []))
         if name == "segment":
@@ -136,6 +137,17 @@ class _Checker:
             return lambda text: language.segment_text(text, parts).replace(separator(DEFAULT_MARKER), "|")
         rewrite: Callable[[str], str] = getattr(language, f"{name}_text")
         return rewrite
+
+    def _grammar_with(self, rule: str, path: Path) -> Grammar:
+        try:
+            grammar = self._grammar(path if path.suffix == GRAMMAR_SUFFIX else self.folder)
+        except MissingPackageError:  # a built-in language comes with its rules compiled
+            if not self.is_pack or rule not in self._grammar(self.folder):
+                raise
+            return self._grammar(self.folder)
+        if rule not in grammar and path.parent == self.folder and (self.folder / "pack.toml").exists():
+            return self._grammar(self.folder)
+        return grammar
 
     def _load(self, options: dict[str, str], settings: list[str]) -> Language:
         vocab, protect = (self.folder / options[key] if key in options else None for key in ("--vocab", "--protect"))

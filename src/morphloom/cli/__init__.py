@@ -63,7 +63,9 @@ def main(argv: list[str] | None = None) -> int:
     except MemoryError:
         return _fail("out of memory. Use fewer --threads, or a smaller vocabulary.")
     except ModuleNotFoundError as error:
-        return _fail(f"this needs the package {error.name}. Install it with: pip install {error.name}")
+        from morphloom.extras import how_to_install
+
+        return _fail(how_to_install(error.name))
     finally:
         gc.freeze()  # spares the last collection, at exit
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.export.job import Job, Written
+from morphloom.extras import require
 from morphloom.files import PathLike
 from morphloom.folders import OutputFolder
 from morphloom.guard import guarded
@@ -106,6 +107,7 @@ def export_language(
         raise UsageError("labels are utf8 or, for openfst and thrax, byte.")
     if words is not None and to != "lucene":
         raise UsageError(f"only lucene lists words. The {to} export analyses any word, so leave the words out.")
+    require("pynini", "wordfreq")
     if not isinstance(language, Language):
         name = name or short_name(language)
         language = load(language)

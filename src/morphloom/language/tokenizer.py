@@ -30,9 +30,11 @@ ACRONYM = re.compile(rf"(?:(?:[A-Za-z{SMALL}{CAPITAL}{UNCASED}][{MARK}{INVISIBLE
 def english_tokenizer(archive: Archive) -> Tokenizer:
     """For the English side of a parallel corpus. `archive` only lends its scanner."""
     import tomllib
-    from importlib.resources import files
 
-    english = tomllib.loads((files("morphloom") / "grammars/common/english.toml").read_text(encoding="utf-8"))
+    from morphloom.files import read_text
+    from morphloom.locations import GRAMMARS
+
+    english = tomllib.loads(read_text(f"{GRAMMARS}/common/english.toml"))
     lists = {name: [row.split() for row in rows] for name, rows in english["lists"].items()}
     return Tokenizer(archive, read(manifest.Tokenizer, english["tokenizer"]), lists)
 

@@ -9,7 +9,6 @@ import re
 import subprocess
 import sys
 from contextlib import suppress
-from importlib.util import find_spec
 from tempfile import TemporaryFile
 from typing import IO, Self, cast
 
@@ -89,8 +88,6 @@ class Pool:
     """The first worker starts at once, so that it imports pynini while the grammar is being parsed."""
 
     def __init__(self, options: Options) -> None:
-        if find_spec("pynini") is None:
-            raise ModuleNotFoundError("compiling a grammar needs pynini", name="pynini")
         self._options, self._size = options, options.threads or min(usable_cores(), MOST_WORKERS)
         self._workers: list[Worker] = []
 
