@@ -30,11 +30,14 @@ def cache_folder() -> str:
     from platformdirs import user_cache_dir
 
     try:
-        return user_cache_dir("morphloom", appauthor=False)
+        folder = user_cache_dir("morphloom", appauthor=False)
     except RuntimeError:
+        folder = "~"  # as older versions of platformdirs begin it
+    if folder.startswith("~"):
         from morphloom.errors import MorphloomError
 
-        raise MorphloomError("this user has no home folder to hold the cache. Name one in MORPHLOOM_CACHE.") from None
+        raise MorphloomError("this user has no home folder to hold the cache. Name one in MORPHLOOM_CACHE.")
+    return folder
 
 
 def with_slashes(path: str) -> str:

@@ -70,6 +70,16 @@ class Place(NamedTuple):
         """Without a query, so that it ends as the file's name does."""
         return "/".join(urlsplit(self.path)[1:3]).replace("//", "/") if self.is_on_web else self.path
 
+    @property
+    def name_in_folders(self) -> str:
+        """Fit to stand beneath another folder, as the colon of a drive is not."""
+        drive, rest = os.path.splitdrive(self.path)
+        return drive.replace(":", "").upper() + rest if self.is_local else self.bare_path
+
+    def holds(self, other: "Place") -> bool:
+        spelt = os.path.normcase if self.is_local else str  # Windows ignores letter case
+        return bool(self.system == other.system) and spelt(other.path).startswith(spelt(self.path + "/"))
+
     def _ask(self, method: str, *arguments: Any, **options: Any) -> Any:
         with _reaching(str(self)):
             self.system.invalidate_cache()

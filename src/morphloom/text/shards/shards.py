@@ -55,9 +55,9 @@ def plan(sources: Sequence[Place], folder: Place, job_digest: str) -> list[Shard
     """Each output has its input's name, beneath what the inputs' folders have in common."""
     if folder.is_file():
         raise UsageError(f"{folder} is a file, and shards need a folder. Give another -o.")
-    if any(source.system == folder.system and source.path.startswith(folder.path + "/") for source in sources):
+    if any(folder.holds(source) for source in sources):
         raise UsageError(f"the output folder {folder} holds input shards. Give -o a folder outside the input.")
-    paths = [posixpath.normpath("/" + source.bare_path.lstrip("/")) for source in sources]
+    paths = [posixpath.normpath("/" + source.name_in_folders.lstrip("/")) for source in sources]
     common = posixpath.commonpath(list(map(posixpath.dirname, paths)))
     names = [posixpath.relpath(path, common) for path in paths]
     name, times = Counter(names).most_common(1)[0]
