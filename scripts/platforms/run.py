@@ -16,7 +16,7 @@ from targets import TARGETS
 
 ROOT = Path(__file__).resolve().parents[2]
 SCRATCH = ROOT / ".scratch/platforms"
-TESTS = ["tests/platforms"]
+TESTS = ["tests/platforms", "tests/loading/test_compatibility.py::test_what_a_version_made_gives_its_answers"]
 
 
 def main() -> int:
