@@ -10,8 +10,20 @@ from tempfile import TemporaryDirectory
 from morphloom.errors import MorphloomError, UsageError
 from morphloom.files import PathLike, digest_file, foreign_file, open_output, replace_file, require_local
 from morphloom.guard import check_output
+from morphloom.platform import release_files
 
 Digests = dict[str, list[str]]  # by file. Each has two while it is being replaced, in case the run is killed.
+
+
+@contextmanager
+def temporary_folder(parent: PathLike | None = None, prefix: str | None = None) -> Iterator[str]:
+    """A failure to remove it hides neither the work's own error nor its success."""
+    with TemporaryDirectory(dir=parent, prefix=prefix, ignore_cleanup_errors=True) as name:
+        try:
+            yield name
+        except BaseException as error:
+            release_files(error)
+            raise
 
 
 class OutputFolder:
@@ -49,7 +61,7 @@ class OutputFolder:
         made = [folder for folder in (self.path, *self.path.parents) if not folder.exists()]
         self.path.mkdir(parents=True, exist_ok=True)
         try:
-            with TemporaryDirectory(dir=self.path, prefix=".writing-") as name:
+            with temporary_folder(self.path, ".writing-") as name:
                 yield Path(name)
         finally:
             with suppress(OSError):

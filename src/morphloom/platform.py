@@ -123,6 +123,16 @@ def move_over(draft: str | os.PathLike[str], target: str | os.PathLike[str]) -> 
     raise PermissionError(errno.EACCES, cause, os.fspath(target))
 
 
+def release_files(error: BaseException) -> None:
+    """Closes the files that failed work still holds, since Windows would not remove their folder."""
+    if sys.platform == "win32":
+        import gc
+        import traceback
+
+        traceback.clear_frames(error.__traceback__)
+        gc.collect()
+
+
 def standardise_streams() -> None:
     """Text is written as UTF-8 with LF, whatever the locale. Python turns that into a console's own characters."""
     if hasattr(sys.stdout, "reconfigure"):

@@ -3,6 +3,7 @@
 With a second folder, it writes only its answers to the first one's texts there.
 """
 
+import json
 import random
 import sys
 import unicodedata
@@ -34,6 +35,8 @@ COMMANDS = {
     "lattice": "segment --format moses-lattice",
     "confusion": "segment --format confusion",
     "own-words": "segment --vocab {words}",
+    "column": "segment --column 1",
+    "field": "segment --field text",
     "lemmatize": "lemmatize",
     "backoff": "lemmatize --unknown-to {words}",
     "normalize": "normalize",
@@ -64,6 +67,8 @@ def write_texts(folder):
     for language in built_in_packs():
         text = varied_text(language)
         (folder / f"{language}.txt").write_bytes(text.encode())
+        records = "".join(json.dumps({"id": 1, "text": line}) + "\n" for line in text.split("\n"))
+        (folder / f"{language}.jsonl").write_bytes(records.encode())
         (folder / f"{language}.words").write_bytes("\n".join(filter(str.isidentifier, text.split()[::2])).encode())
 
 
@@ -71,7 +76,8 @@ def write_answers(texts, folder):
     """In one process, since an emulator takes seconds to start each."""
     for language, name in CASES:
         command, *options = [part.format(words=texts / f"{language}.words") for part in COMMANDS[name].split()]
-        files = [texts / f"{language}.txt", "-o", folder / f"{language}.{name}.out"]
+        text = texts / f"{language}.{'jsonl' if '--field' in options else 'txt'}"
+        files = [text, "-o", folder / f"{language}.{name}.out"]
         assert main([command, language, *map(str, files), *options]) == 0
 
 

@@ -129,6 +129,13 @@ def test_the_cache_follows_the_platform(monkeypatch):
     assert Path(cache_folder()) == Path.home() / usual.get(sys.platform, ".cache/morphloom")
 
 
+@pytest.mark.parametrize(("last_line", "cause"), [(b"", "Ask for fewer"), (b"\xff\tx\n", "UTF-8")])
+def test_a_failed_preparation_names_its_cause_and_leaves_nothing(run, here, last_line, cause):
+    (here / "train.tsv").write_bytes(b"Arbeit ist gut.\tWork is good.\n" + last_line)
+    assert cause in run("prepare", "de", "--train", "train.tsv", "--test-size", 5, "-o", "out", status=1).errors
+    assert os.listdir() == ["train.tsv"]
+
+
 def test_a_corpus_is_prepared_again_and_treats_later_text(run, here):
     (here / "train.tsv").write_bytes("\ufeffArbeit ist gut.\tWork is good.\r\nDas Zimmer.\tThe room.\r\n".encode())
     (here / "test.tsv").write_bytes(b"Das Arbeitszimmer.\tThe study.\r\n")

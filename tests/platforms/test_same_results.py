@@ -53,4 +53,5 @@ def test_tables_are_laid_out_alike(language):
     """A wheel's tables are made on its own platform."""
     archive = open_archive(language)
     theirs, ours = archive.tables(), Archive(laid_out_again(archive), language).tables()
-    assert theirs and [name for name in theirs if ours[name] != theirs[name]] == []
+    differing = [name for name in theirs if ours[name] != theirs[name]]
+    assert len(theirs) > 1 and differing == []

@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
@@ -14,6 +13,7 @@ from fsspec.implementations.local import LocalFileSystem
 
 from morphloom.errors import MorphloomError
 from morphloom.files import is_url, replace_file
+from morphloom.folders import temporary_folder
 from morphloom.guard import note_inputs
 from morphloom.platform import with_slashes
 
@@ -145,7 +145,7 @@ class Place(NamedTuple):
     @contextmanager
     def local_draft(self) -> Iterator[str]:
         """A temporary path with this file's name."""
-        with tempfile.TemporaryDirectory() as folder:
+        with temporary_folder() as folder:
             yield os.path.join(folder, posixpath.basename(self.bare_path))
 
     def take(self, draft: str, drafts: "Place") -> None:

@@ -3,7 +3,6 @@
 import json
 import os
 import posixpath
-import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 from morphloom.errors import UsageError
 from morphloom.files import digest_file, foreign_file
+from morphloom.folders import temporary_folder
 from morphloom.guard import check_output, guarded
 from morphloom.text.shards.places import Place
 
@@ -100,7 +100,7 @@ def is_finished(shard: Shard) -> bool:
 def _draft(shard: Shard) -> Iterator[str]:
     """A local path with the shard's name: on the output's own disk, if that is local."""
     shard.drafts.make_folder()
-    with tempfile.TemporaryDirectory(dir=shard.drafts.path if shard.drafts.is_local else None) as folder:
+    with temporary_folder(shard.drafts.path if shard.drafts.is_local else None) as folder:
         yield os.path.join(folder, posixpath.basename(shard.name))
 
 
