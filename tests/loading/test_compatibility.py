@@ -6,6 +6,7 @@ prepared folder and answers, from data/make_fixture.py. Never make any of them a
 
 import json
 import lzma
+import pickle
 import shlex
 import subprocess
 import sys
@@ -15,7 +16,6 @@ from pathlib import Path
 import pytest
 
 import morphloom
-from morphloom.archive.layout import FORMAT_VERSION
 from morphloom.archive.reader import Archive
 from morphloom.archive.records import as_plain
 from morphloom.archive.writer import assemble
@@ -52,6 +52,7 @@ def of_another_layout(archive, path, **changes):
 def test_the_format_1_fixture_opens_whole(old, tables_are_unusable):
     if tables_are_unusable:
         of_another_layout(Archive.open(old), old)
+    written_as = 2 if tables_are_unusable else 1
     toy = morphloom.load(old)
     assert toy.segment_text(TEXT) == "Rats@@ tür HAUS@@ BOOTE Strassenx Straße@@ rat Cafe\u0301@@ tür"
     assert toy.segment("Strasseboote", "lemma") == ["Straße", "Boot"]
@@ -62,7 +63,8 @@ def test_the_format_1_fixture_opens_whole(old, tables_are_unusable):
     assert morphloom.load(old, vocab=["Auto", "Bus"]).segment("Autobus") == ["Auto", "bus"]
     assert morphloom.load_rule(old, "vocabulary.words").apply("haus") == "haus"
     facts = morphloom.info(old)
-    assert (facts["format"], facts["vocabularies"], facts["archive"]) == (FORMAT_VERSION, {"words": 7}, str(old))
+    assert (facts["archive"], facts["vocabularies"]) == (str(old), {"words": 7})
+    assert (facts["bytes"], facts["format"], facts["compiled_by"]) == (old.stat().st_size, written_as, "0.1.0")
 
 
 @pytest.mark.parametrize(("version", "archive_format"), [("0.1.0", 1), ("0.2.0", 2)])
@@ -73,6 +75,17 @@ def test_what_a_version_made_gives_its_answers(here, run, version, archive_forma
     answers = json.loads((here / "answers.json").read_text(encoding="utf-8"))
     expected = {command: answer for command, answer in answers.items() if shlex.split(command)[1] == subject}
     assert expected and {command: run(*shlex.split(command)).text for command in expected} == expected
+
+
+def test_a_folder_protects_the_words_of_an_entry_only_if_its_version_did(here):
+    unpack("0.1.0-protected", here)
+    (expected,) = json.loads((here / "answers.json").read_text(encoding="utf-8")).values()
+    text, treatment = (here / "names.txt").read_text(encoding="utf-8"), morphloom.load_treatment("protected")
+    assert treatment.treat(text) == pickle.loads(pickle.dumps(treatment)).treat(text) == expected
+    assert treatment.treat("Ratstür") != "Ratstür"
+    recipe = here / "protected" / "frozen" / "recipe.json"
+    recipe.write_bytes(recipe.read_bytes().replace(b'"0.1.0"', b'"0.2.0"'))
+    assert morphloom.load_treatment("protected").treat("Ratstür") == "Ratstür"
 
 
 @pytest.mark.parametrize("name", ["toy.far", "bytes.far", "tuned.far"])

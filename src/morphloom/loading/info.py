@@ -5,7 +5,7 @@ from typing import Any
 
 from morphloom.archive.layout import VOCABULARY_PREFIX
 from morphloom.archive.manifest import Manifest
-from morphloom.archive.reader import map_file, reporting_damage
+from morphloom.archive.reader import Archive, map_file, reporting_damage
 from morphloom.files import PathLike
 from morphloom.fst.openfst import FstBinary, parse_fst
 from morphloom.kernel import Graph
@@ -28,6 +28,9 @@ def info(source: PathLike) -> dict[str, Any]:
         names = list(archive.pack.vocabularies) if archive.manifest.pack else []
         keys = [key for key in archive.keys() if not (names and key.startswith(VOCABULARY_PREFIX))]  # noqa: SIM118
         facts = _facts(archive.name, len(archive.data), archive.manifest, {key: archive.fst(key) for key in keys})
+        if archive.manifest.pack and archive.name == os.fspath(source) and os.path.isfile(source):
+            stored = Archive.open(source)  # what runs may be a copy that this version has laid out
+            facts |= _file_facts(len(stored.data), stored.manifest)
         if names:
             vocabularies = Vocabularies(archive)
             facts["vocabularies"] = {name: len(vocabularies[name]) for name in names}
@@ -38,9 +41,7 @@ def _facts(name: str, size: int, manifest: Manifest, rules: dict[str, FstBinary]
     pack = manifest.pack
     return {
         "archive": name,
-        "bytes": size,
-        "format": manifest.format,
-        "compiled_by": manifest.morphloom,
+        **_file_facts(size, manifest),
         "language": pack and pack.name,
         "presets": {
             preset: {name: {"rule": task.rule, "ranking": task.ranking} for name, task in tasks.items()}
@@ -51,6 +52,10 @@ def _facts(name: str, size: int, manifest: Manifest, rules: dict[str, FstBinary]
         "inventories": dict(manifest.inventories),
         "notice": pack.notice if pack else "",
     }
+
+
+def _file_facts(size: int, manifest: Manifest) -> dict[str, Any]:
+    return {"bytes": size, "format": manifest.format, "compiled_by": manifest.morphloom}
 
 
 def _size(fst: FstBinary) -> dict[str, Any]:

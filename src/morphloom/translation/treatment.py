@@ -75,7 +75,7 @@ class Treatment:
         self._words = Words({}, {}, None, None)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _fitted, (self.steps.archive, self.recipe, self._words)
+        return _fitted, (self.steps.archive, self.recipe, self._words, self.steps.protects_parts)
 
     def versions(self, text: bytes, is_old_spelling: bool = False) -> list[bytes]:
         """Used by `prepare`. Returns whole lines of UTF-8 as they are, and then after each line step."""
@@ -254,7 +254,8 @@ def load_treatment(folder: PathLike) -> Treatment:
     _fill_in_match(saved.get("recipe"), "steps")
     recipe = read_recipe(saved.get("recipe"), "", str(frozen / RECIPE_FILE))
     words: Words = read_saved(frozen / WORDS_FILE, Words)
-    return _fitted(open_archive(frozen / ARCHIVE_FILE), recipe, words)
+    protects_parts = saved.get("morphloom") != "0.1.0"
+    return _fitted(open_archive(frozen / ARCHIVE_FILE), recipe, words, protects_parts)
 
 
 def _fill_in_match(table: Any, key: str) -> None:
@@ -266,8 +267,8 @@ def _fill_in_match(table: Any, key: str) -> None:
             step.setdefault("match", "lowercase")
 
 
-def _fitted(archive: Archive, recipe: Recipe, words: Words) -> Treatment:
-    treatment = Treatment(Steps(archive, recipe, words.protect, words.vocab))
+def _fitted(archive: Archive, recipe: Recipe, words: Words, protects_parts: bool) -> Treatment:
+    treatment = Treatment(Steps(archive, recipe, words.protect, words.vocab, protects_parts))
     for _ in treatment.fit(words.training, words.monolingual, []):
         pass
     return treatment

@@ -1,6 +1,7 @@
 """Packs files that the installed morphloom makes, with its answers, for test_compatibility.py.
 
 Run it once for each new format, as `python make_fixture.py made-by-VERSION.tar.xz`. Never make a fixture again.
+Names of `MADE` after that give a fixture of those alone. For an earlier version, copy it into that version's tests.
 """
 
 import json
@@ -32,12 +33,24 @@ SOURCES = {
         { step = "segment", marker = "+" },
         "hybrid",
     ]""",
+    "firms.txt": "Hausboot+Ratstür\nBootshaus/Haustür\nStraßerat's\nBoote.\nTürboot\nRat-Haustür\n",
+    "firms.tsv": "Hausboot+Ratstür Haus Boot Haus Boot\tThe firm\nRat Tür Rat Tür Boote Straßerat\tThe rest\n",
+    "firms.toml": """steps = [
+        { step = "replace", characters = { "+" = "-", "/" = "-" } },
+        { step = "unknown", forms = ["variant", "simpler", "lemma", "parts"] },
+        { step = "segment", vocabulary = "training" },
+        "normalize",
+        "lemmatize",
+        "singletons",
+    ]""",
 }
 INPUTS = {
     "text.txt": "Ratstür HAUSBOOTE, Strassenx & Straßerat.\nCafe\u0301tür Rathaus Haustür Boote Bootshaus Bustor\n",
     "words.txt": "Türen\nBoote\nRats\nhaus\nboote\ntür\n",
     "vocab.txt": "Bus\t5\nTor\t3\nRat\t2\nHaus\t1\n",
     "keep.txt": "Rathaus\n",
+    "names.txt": "Hausboot+Ratstür Bootshaus/Haustür Haus+Boot Straßerat's Boote. Rat-Haustür\n"
+    "Hausboot Ratstür Bootshaus Haustür Straßerat Boote Türboot Türboot, Hausboot, Ratstür, Boote,\n",
 }
 MADE = {
     "toy.far": "compile toy -o toy.far",
@@ -46,6 +59,7 @@ MADE = {
     "tuned.far": "tune toy.far gold.tsv --held-back 0 --set weights.filler=2.5 -o tuned.far",
     "prepared": "prepare toy.far --train train.tsv --test test.tsv --recipe recipe.toml --protect keep.txt"
     " --lowercase --escape -o prepared",
+    "protected": "prepare toy --train firms.tsv --recipe firms.toml --protect firms.txt -o protected",
 }
 OF_EACH_PACK = [
     "segment {} text.txt",
@@ -63,6 +77,7 @@ QUESTIONS = [
     *(question.format(far) for far in ("toy.far", "bytes.far", "tuned.far") for question in OF_EACH_PACK),
     "apply rules.far ANALYSE words.txt --nbest 2",
     "prepare prepared text.txt",
+    "prepare protected names.txt",
     "stats prepared",
     "stats prepared --format json",
 ]
@@ -78,16 +93,18 @@ def anonymous(member):
     return member.replace(mtime=0, uid=0, gid=0, uname="", gname="", deep=False)
 
 
-def main(fixture):
+def main(fixture, *subjects):
+    made = subjects or MADE
+    questions = [question for question in QUESTIONS if question.split()[1] in made]
     with tempfile.TemporaryDirectory() as work, tarfile.open(fixture, "x:xz", preset=9) as packed:
         folder = write_files(Path(work), SOURCES | INPUTS)
-        for command in MADE.values():
-            answer(command, folder)
-        answers = {question: answer(question, folder) for question in QUESTIONS}
+        for name in made:
+            answer(MADE[name], folder)
+        answers = {question: answer(question, folder) for question in questions}
         write_files(folder, {"answers.json": json.dumps(answers, ensure_ascii=False, indent=1)})
-        for name in (*MADE, *INPUTS, "answers.json"):
+        for name in (*made, *INPUTS, "answers.json"):
             packed.add(folder / name, name, filter=anonymous)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -3,13 +3,14 @@
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 
 from morphloom.archive.reader import Archive
 from morphloom.errors import MorphloomError
-from morphloom.kernel import Fronter
+from morphloom.kernel import Fronter, word_spans
 from morphloom.language.language import Language
 from morphloom.language.tasks import bare_analyzer
+from morphloom.language.vocabularies import open_folding
 from morphloom.packs import recipes
 from morphloom.runtime.split_marks import separator
 from morphloom.text.formats.moses import ESCAPE_TABLE
@@ -35,20 +36,33 @@ escape = stage_of(lambda text: text.translate(ESCAPE_TABLE))
 
 @dataclass
 class Steps:
-    """`monolingual` adds to the training counts, and `vocab` replaces the pack's vocabulary."""
+    """`monolingual` adds to the training counts, and `vocab` replaces the pack's vocabulary.
+
+    Without `protects_parts`, an entry of `protect` such as `Kuehne+Nagel` is spared only by the steps that take tokens.
+    """
 
     archive: Archive
     recipe: recipes.Recipe
     protect: WordList | None = None
     vocab: WordList | None = None
+    protects_parts: bool = True
     monolingual: Counts = field(default_factory=dict)
     _languages: dict[str, Language] = field(default_factory=dict)
 
     def language(self, step: recipes.Task | None = None) -> Language:
         preset, settings = (step.preset, step.settings) if step else ("default", {})
         if (key := f"{preset} {settings}") not in self._languages:
-            self._languages[key] = Language(self.archive, self.vocab, self.protect, preset, settings)
+            self._languages[key] = Language(self.archive, self.vocab, self._protected_words, preset, settings)
         return self._languages[key]
+
+    @cached_property
+    def _protected_words(self) -> WordList | None:
+        """What the grammars are given, which protect each word of an entry."""
+        if self.protect is None or self.protects_parts:
+            return self.protect
+        folding = open_folding(self.archive, self.archive.pack.folding)
+        words = [entry for entry in self.protect.words if word_spans(folding, entry) in ([], [(0, len(entry))])]
+        return WordList(words, [1.0] * len(words))
 
     def of_lines(self, step: recipes.Step) -> Callable[[bytes], bytes]:
         match step:
@@ -117,7 +131,7 @@ class Steps:
         counts = summed(counts, self.monolingual)
         extra = self.vocab or WordList([], [])
         words = WordList([*counts, *extra.words], [*map(float, counts.values()), *extra.counts])
-        return Language(self.archive, words, self.protect, step.preset, step.settings)
+        return Language(self.archive, words, self._protected_words, step.preset, step.settings)
 
     def _if_rare(self, step: recipes.Trained, counts: Counts, stage: Stage) -> Stage:
         if (limit := step.max_count) is None:
