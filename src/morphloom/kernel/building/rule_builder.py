@@ -93,7 +93,11 @@ def build_rule(
 def by_label(left: cython.p_const_void, right: cython.p_const_void) -> cython.int:
     """An arc that copies comes first, where the search can follow it without leaving a trail."""
     one, other = cython.cast(cython.pointer[Arc], left), cython.cast(cython.pointer[Arc], right)
-    return one.label - other.label or (other.flags & COPIES) - (one.flags & COPIES)
+    return (
+        one.label - other.label
+        or (other.flags & COPIES) - (one.flags & COPIES)
+        or cython.cast(cython.int, one.more - other.more)
+    )
 
 
 @cython.cfunc
@@ -255,7 +259,11 @@ class RuleBuilder:
             arcs[count] = Arc(label, flags, output, arc.target, target.ahead, 0, whole_units(arc.weight))
             count += 1
         if count > MAX_INSERTION_SORT:
+            for place in range(count):  # C libraries order equal arcs differently, so `more` tells them apart
+                arcs[place].more = place
             qsort(arcs, count, cython.sizeof(Arc), by_label)
+            for place in range(count):
+                arcs[place].more = 0
         for place in range(1, count):  # most rows are short and nearly in order
             moving: i64 = place
             while moving and by_label(arcs + moving - 1, arcs + moving) > 0:
