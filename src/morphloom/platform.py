@@ -45,6 +45,25 @@ def with_slashes(path: str) -> str:
     return path.replace(os.sep, "/")
 
 
+def relative_path(path: str | os.PathLike[str], start: str | os.PathLike[str]) -> str:
+    """With slashes. No relative path leads to another drive, so one there stays absolute."""
+    try:
+        return with_slashes(os.path.relpath(path, start))
+    except ValueError:
+        return with_slashes(os.path.abspath(path))
+
+
+def command_line(arguments: "Sequence[str]") -> str:
+    """Quoted for the user's shell."""
+    if sys.platform == "win32":
+        from subprocess import list2cmdline
+
+        return list2cmdline(arguments)
+    import shlex
+
+    return shlex.join(arguments)
+
+
 def expand_globs(names: "Iterable[str]") -> list[str]:
     """Does what Windows' shells leave to the program. A glob that matches nothing stays, to be reported."""
     if sys.platform != "win32":

@@ -18,6 +18,7 @@ from morphloom.errors import UsageError
 from morphloom.files import foreign_file, require_local
 from morphloom.loading.grammars import compile, compile_file, locate
 from morphloom.packs.folder import GRAMMAR_SUFFIX, built_in_packs, find_pack
+from morphloom.platform import FOLDER_ENDS
 
 SWITCHES = {
     "save_symbols": "keep symbol tables in the FSTs",
@@ -104,5 +105,5 @@ def _target(source: str, arguments: Namespace, is_alone: bool) -> Path:
         raise UsageError(f"the archive would take the place of the grammar {output}. Name a .far for -o.")
     if not is_alone and output.suffix == ".far":
         raise UsageError("several sources need a folder for -o, not one archive.")
-    names_a_file = output.suffix == ".far" or not (arguments.output.endswith("/") or output.is_dir())
+    names_a_file = output.suffix == ".far" or not (arguments.output.endswith(FOLDER_ENDS) or output.is_dir())
     return output if is_alone and names_a_file else output / default.name

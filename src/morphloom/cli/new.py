@@ -7,10 +7,10 @@ example:
 """
 
 import os
-import shlex
 from argparse import ArgumentParser, Namespace
 
 from morphloom.authoring.starter import new_pack
+from morphloom.platform import command_line
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,4 +21,6 @@ def run(arguments: Namespace) -> None:
     for path in new_pack(arguments.name):
         print(f"wrote {path}")
     # With ./ the name cannot be taken for a built-in language.
-    print(f"Edit them, then check the examples with: morphloom test {shlex.quote(os.path.join('.', arguments.name))}")
+    print(
+        f"Edit them, then check the examples with: morphloom test {command_line([os.path.join('.', arguments.name)])}"
+    )

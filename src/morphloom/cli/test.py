@@ -14,10 +14,10 @@ example:
 """
 
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 
 from morphloom.authoring.examples import check_examples
 from morphloom.packs.folder import built_in_packs
+from morphloom.platform import is_closed_pipe
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,6 +36,9 @@ def _report(source: str) -> int:
     summary = f"{len(examples) - len(failures):,} of {len(examples):,} examples passed"
     if not examples:
         summary = "no examples. Write one under a rule: #= segment: input → in|put"
-    with suppress(BrokenPipeError):
+    try:
         print(*(failure.diff() for failure in failures), f"{source}: {summary}", sep="\n\n")
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
     return int(bool(failures or not examples))

@@ -9,13 +9,13 @@ example:
 """
 
 import json
-import shlex
 from argparse import ArgumentParser, Namespace
 
 from morphloom.authoring.scoring.gold import TASKS
 from morphloom.authoring.tuning.saving import check_target
 from morphloom.authoring.tuning.tuning import DEFAULT_HELD_BACK, Change, Tuning, tune
 from morphloom.cli.shared import options
+from morphloom.platform import command_line
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -83,7 +83,7 @@ def _text(tuning: Tuning, repeat: list[str]) -> str:
         for report in tuning.reports
     ]
     if repeat:
-        lines.append(f"Give these options again when you use the result: {shlex.join(repeat)}")
+        lines.append(f"Give these options again when you use the result: {command_line(repeat)}")
     for task, changed in tuning.changed.items():
         if fall := tuning.rejected.get(task):
             lines.append(

@@ -1,7 +1,6 @@
 """Compiles a pack folder into an archive."""
 
 import logging
-import os
 from pathlib import Path
 
 from morphloom import __version__
@@ -21,6 +20,7 @@ from morphloom.packs.lexicons import default_entries
 from morphloom.packs.schema import Text, Written, WrittenPack, check_rule_names, read_settings
 from morphloom.packs.schema_errors import SettingError
 from morphloom.packs.slot_ends import name_slot_ends
+from morphloom.platform import relative_path
 from morphloom.progress import Progress
 from morphloom.runtime.rule_table import infer_labels, read_graph
 from morphloom.tables import read_pack_table
@@ -63,7 +63,7 @@ class _Build:
         grammars = dict.fromkeys([*(task.grammar for task in written.tasks), *written.pack.grammars])
         compiled = name_slot_ends(compile_grammars(map(self._source, grammars), store=store))
         for path in compiled.sources:
-            self._source(os.path.relpath(path.resolve(), self.folder))
+            self._source(relative_path(path.resolve(), self.folder))
         for task in written.tasks:
             if task.rule not in compiled.fsts:
                 remedy = f"Write `export` before it, or name another. {suggest(task.rule, compiled.fsts)}"
@@ -113,7 +113,7 @@ class _Build:
         """Notes a file's contents, so that the cache can tell when the archive is stale."""
         path = self.folder / name
         if not path.is_file():
-            alike = (os.path.relpath(other, self.folder) for other in path.parent.glob(f"*{path.suffix}"))
+            alike = (relative_path(other, self.folder) for other in path.parent.glob(f"*{path.suffix}"))
             raise MorphloomError(f"{self.folder / PACK_FILE} names {name}, which is missing. {suggest(name, alike)}")
         self.sources.setdefault(name, digest_file(path))
         return path
