@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 
@@ -53,7 +54,7 @@ def pytest_make_collect_report():
 def write_files(folder, files):
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+        (folder / name).write_text(text, encoding="utf-8", newline="")
     return folder
 
 
@@ -69,7 +70,10 @@ def private_cache(request, tmp_path_factory):
 @pytest.fixture(scope="session")
 def toy_far(tmp_path_factory, private_cache):
     folder = write_files(tmp_path_factory.mktemp("toy"), TOY_FILES)
-    morphloom.compile(folder, folder / "toy.far")
+    if reference := os.environ.get("MORPHLOOM_REFERENCE"):  # an emulated platform has no compiler
+        shutil.copy(os.path.join(reference, "toy.far"), folder)
+    else:
+        morphloom.compile(folder, folder / "toy.far")
     return folder / "toy.far"
 
 

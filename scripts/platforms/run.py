@@ -6,6 +6,7 @@ compiler with apt if they are missing, and keeps all else in .scratch/platforms.
 
 import argparse
 import os
+import runpy
 import subprocess
 import sys
 import tomllib
@@ -14,9 +15,22 @@ from pathlib import Path
 from cross_build import assemble_package, compile_kernel
 from targets import TARGETS
 
+import morphloom
+
 ROOT = Path(__file__).resolve().parents[2]
 SCRATCH = ROOT / ".scratch/platforms"
-TESTS = ["tests/platforms", "tests/loading/test_compatibility.py::test_what_a_version_made_gives_its_answers"]
+# These need neither the compiler nor a POSIX shell.
+TESTS = [
+    "tests/platforms",
+    "tests/loading/test_compatibility.py::test_what_a_version_made_gives_its_answers",
+    "tests/text/test_formats.py",
+    "tests/text/test_word_counts.py",
+    "tests/translation/test_later_csv.py",
+    "tests/translation/test_prepare.py",
+    "tests/translation/test_reading.py",
+    "tests/translation/test_steps.py",
+    "tests/vocabulary/test_word_lists.py",
+]
 
 
 def main() -> int:
@@ -31,6 +45,8 @@ def main() -> int:
 
     reference = target.folder / "reference"
     subprocess.run([sys.executable, "tests/platforms/reference.py", reference], check=True)
+    shared = runpy.run_path("tests/conftest.py")
+    morphloom.compile(shared["write_files"](reference / "toy", shared["TOY_FILES"]), reference / "toy.far")
 
     # Without the host's settings for Python, the target has its own encodings and keeps its bytecode.
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "MORPHLOOM"))}
