@@ -25,7 +25,7 @@ SECTIONS = {
     "Analysing words and text": [
         "loading.languages",
         "language.language",
-        "runtime.analyzer",
+        "runtime.analysis",
         "runtime.split_marks",
         "text",
         "language",

@@ -24,7 +24,7 @@ LAYERS = [
     {"archive", "kernel"},
     {"fst"},
     {"tables"},
-    {"errors", "extras", "files", "folders", "guard", "locations", "platform", "progress"},
+    {"errors", "extras", "files", "folders", "guard", "hints", "locations", "platform", "progress"},
 ]
 MOST_FILES = 16  # in one folder
 

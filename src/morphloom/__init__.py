@@ -5,9 +5,9 @@ de.segment("Arbeitszimmer")  # ['Arbeits', 'zimmer']
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 __version__ = "0.2.0"
+TYPE_CHECKING = False  # `typing` is slow to import
 
 # Type checkers and editors read the first list. A program gets each name from the second when it first asks for it,
 # because start-up time is most of a short run. A test keeps the two alike.
@@ -38,9 +38,9 @@ if TYPE_CHECKING:
     from morphloom.loading.languages import tokenizer_of as tokenizer_of
     from morphloom.loading.rules import load_fst as load_fst
     from morphloom.loading.rules import load_rule as load_rule
-    from morphloom.runtime.analyzer import Analysis as Analysis
-    from morphloom.runtime.analyzer import Evidence as Evidence
-    from morphloom.runtime.analyzer import Part as Part
+    from morphloom.runtime.analysis import Analysis as Analysis
+    from morphloom.runtime.analysis import Evidence as Evidence
+    from morphloom.runtime.analysis import Part as Part
     from morphloom.runtime.rule import Rule as Rule
     from morphloom.runtime.split_marks import join as join
     from morphloom.text.old_spelling import SpellingCounts as SpellingCounts
@@ -81,9 +81,9 @@ else:
         "tokenizer_of": "loading.languages",
         "load_fst": "loading.rules",
         "load_rule": "loading.rules",
-        "Analysis": "runtime.analyzer",
-        "Evidence": "runtime.analyzer",
-        "Part": "runtime.analyzer",
+        "Analysis": "runtime.analysis",
+        "Evidence": "runtime.analysis",
+        "Part": "runtime.analysis",
         "Rule": "runtime.rule",
         "join": "runtime.split_marks",
         "count_words": "text.word_counts",

@@ -5,10 +5,10 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from typing import IO
 
 from morphloom.errors import MorphloomError, UsageError, undecodable
 from morphloom.guard import note_inputs, writing
+from morphloom.hints import IO
 from morphloom.platform import FOLDER_ENDS, copy_permissions, move_over, named_descriptor
 
 PathLike = str | os.PathLike[str]

@@ -8,9 +8,9 @@ import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple
 
 from morphloom.errors import UsageError
+from morphloom.hints import NamedTuple
 from morphloom.platform import file_identity
 
 File = str | os.PathLike[str] | int  # a path or a descriptor

@@ -3,7 +3,8 @@
 import os
 import sys
 
-TYPE_CHECKING = False  # `typing` is slow to import
+from morphloom.hints import TYPE_CHECKING
+
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
     from typing import IO

@@ -2,7 +2,8 @@
 
 import sys
 import time
-from typing import Any, Self
+
+from morphloom.hints import Any, Self
 
 
 class Progress:

@@ -16,6 +16,7 @@ import morphloom
 from morphloom.archive.reader import Archive
 from morphloom.archive.writer import assemble
 from morphloom.export.exporter import TARGETS
+from morphloom.vocabulary.entries import Entries, build_table
 
 MORPHLOOM = [sys.executable, "-m", "morphloom"]
 ADDRESS_SPACE = 2 << 30
@@ -311,7 +312,9 @@ def test_awkward_words_in_an_export(run, spelt, tmp_path):
 def test_a_lemma_that_is_not_utf_8_under_a_right_checksum(run, toy_far, tmp_path):
     archive = Archive.open(toy_far)
     tables = archive.tables()
-    tables["trie.main"] = tables["trie.main"].replace("Tür".encode(), b"T\xff\xffr")
+    words = bytes(build_table([Entries(["rat", "tür"], ["Rat", "Qqq"], [1.0, 1.0])], False))
+    assert words.count(b"Qqq") == 1
+    tables["trie.main"] = words.replace(b"Qqq", b"Q\xff\xff")
     (tmp_path / "bad.far").write_bytes(assemble({}, {}, archive.manifest, tables))
     assert "damaged" in run("segment", tmp_path / "bad.far", "--format", "jsonl", stdin=WORD, status=1).errors
 

@@ -9,6 +9,7 @@ import pytest
 import wordfreq
 
 import morphloom
+from morphloom.locations import GRAMMARS
 
 ZWSP, ZWNJ, ZWJ = "\u200b", "\u200c", "\u200d"
 # Other ways to type a normalised Bengali word.
@@ -109,7 +110,7 @@ def test_the_inventory_spans_the_papers(run):
 def test_paper_against_brute_force(code):
     # The brute force counts characters as they are typed, so these words must fold to themselves.
     words = [word for word in real_words(code, 2000) if not re.search("ৎ|অা|াে|ঁা|ব়|[कखगजफ]़|ं[ेोा]|ँा|[अआएा][ाेोैौॉॅ]|ेा", word)]
-    suffixes = morphloom.compile(Path(morphloom.__file__).parent / "grammars" / code / "words.grm")["SUFFIXES"]
+    suffixes = morphloom.compile(Path(GRAMMARS, code, "words.grm"))["SUFFIXES"]
     rng = random.Random(1)
     vocabulary = {word[:end] for word in words for end in range(1, len(word) + 1) if rng.random() < 0.4}
     paper = morphloom.load(code, preset="paper", vocab=vocabulary)

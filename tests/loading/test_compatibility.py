@@ -13,6 +13,7 @@ import sys
 import tarfile
 from pathlib import Path
 
+import pynini
 import pytest
 
 import morphloom
@@ -65,6 +66,12 @@ def test_the_format_1_fixture_opens_whole(old, tables_are_unusable):
     facts = morphloom.info(old)
     assert (facts["archive"], facts["vocabularies"]) == (str(old), {"words": 7})
     assert (facts["bytes"], facts["format"], facts["compiled_by"]) == (old.stat().st_size, written_as, "0.1.0")
+
+
+def test_a_format_1_archive_is_saved_with_rules_that_other_tools_see(old, tmp_path):
+    grammar = morphloom.compile(old, tmp_path / "new.far")
+    seen = [key for key, _ in pynini.Far(str(tmp_path / "new.far")) if not key.startswith("*")]
+    assert sorted(seen) == sorted(grammar) and "SPLIT" in seen
 
 
 @pytest.mark.parametrize(("version", "archive_format"), [("0.1.0", 1), ("0.2.0", 2)])

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from morphloom.archive import layout
 from morphloom.archive.manifest import Manifest, Pack
@@ -12,6 +11,7 @@ from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.files import PathLike
 from morphloom.fst.openfst import Cursor, FstBinary, parse_fst
 from morphloom.guard import note_inputs
+from morphloom.hints import Any
 from morphloom.platform import file_contents
 
 MOST_DEFLATION = 1100  # times; so a wrong size cannot ask for all of the memory
@@ -51,7 +51,8 @@ def _inflated(stored: memoryview, size: int) -> memoryview:
 class Archive:
     """`manifest` is empty for another tool's FAR. `sources` are the files that it was read or compiled from."""
 
-    def __init__(self, data: bytes | memoryview, name: str) -> None:
+    def __init__(self, data: bytes | memoryview, name: str, is_whole: bool = False) -> None:
+        """`is_whole` spares the checksum, which reads every page of the file."""
         self.data, self.name = memoryview(data), name
         self.sources: list[str] = []
         if self.data[:8] == layout.LIST_FAR_MAGIC:
@@ -64,12 +65,14 @@ class Archive:
         with reporting_damage(name):
             self._entries = self._read_index()
             if layout.CHECKSUM_KEY in self._entries or layout.MANIFEST_KEY in self._entries:
-                self._verify()
+                if not is_whole:
+                    self._verify()
+                self._read_manifest()
 
     @classmethod
-    def open(cls, path: PathLike, *, is_ours: bool = False) -> "Archive":
+    def open(cls, path: PathLike, *, is_ours: bool = False, is_whole: bool = False) -> "Archive":
         """Our own files are never changed in place. A user's might be, so its tables are copied as they are needed."""
-        archive = cls(map_file(path), os.fspath(path))
+        archive = cls(map_file(path), os.fspath(path), is_whole)
         archive._copies_tables = not is_ours
         return archive
 
@@ -105,13 +108,15 @@ class Archive:
         return entries
 
     def _verify(self) -> None:
-        import json  # a bare FST is read without it
-
         if layout.CHECKSUM_KEY not in self._entries:
             raise ValueError("its checksum is missing")
         digits_at = self._entries[layout.CHECKSUM_KEY][1] - 8 - layout.CHECKSUM_DIGITS
         if self.data[digits_at : digits_at + layout.CHECKSUM_DIGITS] != layout.checksum(self.data, digits_at):
             raise ValueError("its checksum does not match its contents")
+
+    def _read_manifest(self) -> None:
+        import json  # a bare FST is read without it
+
         stored = json.loads(bytes(self._payload(layout.MANIFEST_KEY)))
         if stored["format"] > layout.FORMAT_VERSION:
             raise ArchiveError(

@@ -1,29 +1,20 @@
 """Typed, read-only records, and the one check that turns TOML or JSON into them.
 
-Every run reads a manifest, and importing dataclasses, typing or msgspec would each add a tenth or more to a short one.
+Every run reads a manifest, and importing dataclasses or msgspec would each add a tenth or more to a short one.
 """
 
 from collections.abc import Mapping
 from types import MappingProxyType, UnionType
 
 from morphloom.errors import suggest
+from morphloom.hints import Any, ClassVar, Self, TypeVar, dataclass_transform
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
-
-    Kind = TypeVar("Kind")
-    AnyRecord = TypeVar("AnyRecord", bound="Record")
-else:
-
-    def dataclass_transform(**options):
-        return lambda cls: cls
-
-
+Kind = TypeVar("Kind")
+AnyRecord = TypeVar("AnyRecord", bound="Record")
 Keys = tuple[str, ...]
 Limit = tuple[str, ...] | tuple[float, float]  # the choices, or the least and the most
 
-EMPTY: "Mapping[str, Any]" = MappingProxyType({})
+EMPTY: Mapping[str, Any] = MappingProxyType({})
 LARGEST_NUMBER = 1e18
 WORDING = {
     str: "text in quotes",
@@ -38,8 +29,8 @@ WORDING = {
 class Record:
     """Its annotations are its fields. `limits` restricts the texts or numbers in or beneath a field."""
 
-    _kinds: "ClassVar[dict[str, Any]]" = {}
-    _limits: "ClassVar[dict[str, Limit]]" = {}
+    _kinds: ClassVar[dict[str, Any]] = {}
+    _limits: ClassVar[dict[str, Limit]] = {}
 
     def __init_subclass__(cls, limits: Mapping[str, Limit] = EMPTY) -> None:
         cls._kinds, cls._limits = cls._kinds | cls.__annotations__, {**cls._limits, **limits}
@@ -50,7 +41,7 @@ class Record:
     def __setattr__(self, name: str, value: object) -> None:
         raise TypeError(f"{type(self).__name__} is read-only. `with_settings` gives a language with other numbers.")
 
-    def __getitem__(self, name: str) -> "Any":
+    def __getitem__(self, name: str) -> Any:
         return self.fields()[name]
 
     def __eq__(self, other: object) -> bool:
@@ -59,16 +50,16 @@ class Record:
     def __repr__(self) -> str:
         return f"{type(self).__name__}({as_plain(self)})"
 
-    def __reduce__(self) -> "tuple[Any, ...]":
+    def __reduce__(self) -> tuple[Any, ...]:
         return read, (type(self), as_plain(self))
 
-    def fields(self) -> "dict[str, Any]":
+    def fields(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._kinds}
 
-    def replace(self, **changes: object) -> "Self":
+    def replace(self, **changes: object) -> Self:
         return type(self)(**self.__dict__ | changes)
 
-    def narrowed(self, kind: "type[AnyRecord]", **changes: object) -> "AnyRecord":
+    def narrowed(self, kind: type[AnyRecord], **changes: object) -> AnyRecord:
         """A `kind` with the fields that it shares with this record, and the `changes`."""
         return kind(**{name: value for name, value in self.fields().items() if name in kind._kinds} | changes)
 
@@ -81,20 +72,20 @@ class RecordError(ValueError):
         self.keys, self.problem = keys, problem
 
 
-def as_plain(value: object) -> "Any":
+def as_plain(value: object) -> Any:
     """A copy in dicts and lists, for JSON or to be changed and read again."""
     if isinstance(value, Record | Mapping):
         return {key: as_plain(item) for key, item in (value.fields() if isinstance(value, Record) else value).items()}
     return list(map(as_plain, value)) if isinstance(value, tuple | list) else value
 
 
-def read(kind: "type[Kind]", value: object, *, keys: Keys = (), ignores_unknown: bool = False) -> "Kind":
+def read(kind: type[Kind], value: object, *, keys: Keys = (), ignores_unknown: bool = False) -> Kind:
     """`value` as a `kind`, with defaults filled in. Raises RecordError."""
     result: Kind = _read(kind, value, keys, None, ignores_unknown)
     return result
 
 
-def _read(kind: "Any", value: "Any", keys: Keys, limit: "Any", lenient: bool) -> "Any":
+def _read(kind: Any, value: Any, keys: Keys, limit: Any, lenient: bool) -> Any:
     if type(kind) is UnionType:
         return _read(type(value) if type(value) in kind.__args__ else kind.__args__[0], value, keys, limit, lenient)
     if kind is type(value) or (kind is float and type(value) is int):
@@ -132,7 +123,7 @@ def _read_record(kind: type[Record], value: dict[str, object], keys: Keys, lenie
     return kind(**fields)
 
 
-def _check_limit(value: "Any", keys: Keys, limit: "Any" = None) -> "Any":
+def _check_limit(value: Any, keys: Keys, limit: Any = None) -> Any:
     if type(value) is str:
         if limit and value not in limit:
             raise RecordError(keys, f"{_name(keys)} cannot be {value!r}. {suggest(value, limit)}")

@@ -11,7 +11,8 @@ from morphloom.language.tasks import task_model
 from morphloom.loading.languages import as_language
 from morphloom.packs.checks.paths import RuleCheck
 from morphloom.packs.checks.rule_graph import RuleGraph
-from morphloom.runtime.analyzer import Analysis, Analyzer, Evidence
+from morphloom.runtime.analysis import Analysis, Evidence
+from morphloom.runtime.analyzer import Analyzer
 from morphloom.runtime.arguments import MAX_NBEST, checked_count
 from morphloom.runtime.bindings import Binding, slot_opened
 

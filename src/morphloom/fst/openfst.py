@@ -2,7 +2,8 @@
 
 import struct
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+
+from morphloom.hints import Any, NamedTuple
 
 FST_MAGIC = struct.pack("<i", 2125659606)
 SYMBOLS_MAGIC = struct.pack("<i", 2125658996)

@@ -8,6 +8,7 @@ from __future__ import annotations
 from functools import cached_property, partial
 
 from morphloom import kernel
+from morphloom.hints import TYPE_CHECKING
 from morphloom.kernel.backoff.forms import SimplerForms
 from morphloom.kernel.backoff.known import Known
 from morphloom.kernel.backoff.nearest import NearestWriter
@@ -15,7 +16,6 @@ from morphloom.runtime.arguments import NOT_TEXT, map_batch, require_null
 from morphloom.runtime.bindings import COPY_SLOT
 from morphloom.runtime.rewriter import PerThread, TextRewriter
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
     from typing import Any, Protocol, TypeVar
@@ -44,7 +44,7 @@ def simpler_forms(
     lemmatizer: Analyzer, peeling: kernel.Model | None, roles: list[tuple[float, bool, bool]], known: Known | None
 ) -> SimplerForms:
     """For one thread."""
-    return SimplerForms(lemmatizer._writers[None](), peeling, roles, known)
+    return SimplerForms(lemmatizer.lemma_writer(), peeling, roles, known)
 
 
 class Simplifier:

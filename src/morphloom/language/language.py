@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
 
 from morphloom.archive.manifest import Task
 from morphloom.archive.reader import Archive
 from morphloom.errors import UsageError, suggest
+from morphloom.hints import TYPE_CHECKING, Any
 from morphloom.language.tasks import Analyzers
 from morphloom.language.vocabularies import Vocabularies
-from morphloom.runtime.analyzer import Analysis, Analyzer, checked_parts
+from morphloom.runtime.analyzer import Analyzer, checked_parts
 from morphloom.runtime.arguments import NOT_TEXT, checked_count, map_batch, require_null
 from morphloom.runtime.split_marks import DEFAULT_MARKER
 
 if TYPE_CHECKING:
     from morphloom.language.backoff import Backoff, Simplifier
     from morphloom.language.tokenizer import Tokenizer
+    from morphloom.runtime.analysis import Analysis
     from morphloom.vocabulary.word_list import WordList, WordSource
 
 

@@ -10,11 +10,11 @@ from morphloom.archive.layout import ANSWERS_TABLE
 from morphloom.archive.manifest import DEFAULT_PRESET, Task
 from morphloom.archive.reader import Archive, reporting_damage
 from morphloom.errors import UsageError
+from morphloom.hints import TYPE_CHECKING
 from morphloom.language.vocabularies import Vocabularies, open_folding
 from morphloom.runtime.analyzer import Analyzer, LineEvidence
 from morphloom.runtime.bindings import Binding, bind_marks, literal_bindings
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from morphloom.runtime.rule import Rule
     from morphloom.vocabulary.word_list import WordList

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from morphloom.archive.reader import Archive, reporting_damage
+from morphloom.hints import TYPE_CHECKING
 from morphloom.kernel import Folding, Trie
 
 if TYPE_CHECKING:

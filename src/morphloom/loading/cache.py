@@ -5,11 +5,11 @@ Every run passes through here, so what a shipped archive does not need is import
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from morphloom import __version__
 from morphloom.archive.reader import Archive
 from morphloom.files import PathLike
+from morphloom.hints import TYPE_CHECKING
 from morphloom.kernel import TABLES_VERSION
 from morphloom.loading.shipped import open_shipped
 from morphloom.locations import PACKAGE, seed_path

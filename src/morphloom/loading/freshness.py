@@ -15,22 +15,26 @@ def source_paths(archive: Archive, folder: str) -> list[str]:
 
 def open_if_fresh(path: str, folder: str | None) -> Archive | None:
     """None if our archive at `path` is missing, damaged or stale. Without a `folder`, it cannot be stale."""
+    # Reading the archive and its lexicons would slow every start, so the files that were last found right are noted.
+    noted = b""
+    with suppress(OSError), open(path + CHECKED_SUFFIX, "rb") as stream:
+        noted = stream.read()
     with suppress(OSError, ArchiveError):
-        archive = Archive.open(path, is_ours=True)
-        if folder is None:
+        checked = _stamp(path)
+        archive = Archive.open(path, is_ours=True, is_whole=noted.startswith(checked))
+        checked += b"".join(map(_stamp, source_paths(archive, folder) if folder else ()))
+        if checked == noted:
             return archive
-        # Hashing megabytes of lexicon would slow every start, so the files that were last found right are noted.
-        stats = map(os.stat, source_paths(archive, folder))
-        stamps = [(stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats]
-        checked = repr((dict(archive.manifest.sources), stamps)).encode(errors="replace")
-        with suppress(OSError), open(path + CHECKED_SUFFIX, "rb") as stream:
-            if stream.read() == checked:
-                return archive
-        if is_fresh(archive, folder):
+        if folder is None or is_fresh(archive, folder):
             with suppress(OSError), open_output(path + CHECKED_SUFFIX) as note:
                 note.write(checked)
             return archive
     return None
+
+
+def _stamp(path: str) -> bytes:
+    facts = os.stat(path)
+    return b"%d %d %d %d\n" % (facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)
 
 
 def is_fresh(archive: Archive, folder: str) -> bool:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from morphloom.archive.layout import VOCABULARY_PREFIX
 from morphloom.archive.manifest import Manifest
@@ -10,6 +9,7 @@ from morphloom.archive.reader import Archive
 from morphloom.errors import UsageError
 from morphloom.files import PathLike, open_output
 from morphloom.guard import guarded
+from morphloom.hints import Any
 from morphloom.loading.cache import open_archive, rule_store
 from morphloom.packs.folder import GRAMMAR_SUFFIX
 from morphloom.runtime.rule import Rule
@@ -58,6 +58,10 @@ class Grammar(Mapping[str, Rule]):
             from morphloom.packs.acceptors import with_acceptors
 
             data = with_acceptors(self.archive)
+        elif self.archive.manifest.pack:  # if it was laid out again, its rules are deflated
+            from morphloom.archive.writer import rewritten
+
+            data = rewritten(self.archive)
         with guarded(self.archive.sources), open_output(path) as stream:
             stream.write(data)
 

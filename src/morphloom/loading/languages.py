@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from morphloom.errors import UsageError
 from morphloom.files import PathLike
+from morphloom.hints import TYPE_CHECKING
 from morphloom.language.language import Language, checked_settings
 from morphloom.loading.cache import open_archive
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-from typing import Any
 
 from morphloom.archive.layout import VOCABULARY_PREFIX
 from morphloom.archive.manifest import Task
@@ -10,6 +9,7 @@ from morphloom.archive.reader import Archive, map_file
 from morphloom.errors import MorphloomError, UsageError, suggest
 from morphloom.files import PathLike, compression, open_input, read_text
 from morphloom.fst.openfst import FST_MAGIC
+from morphloom.hints import Any
 from morphloom.language.tasks import task_bindings, task_model
 from morphloom.language.vocabularies import Vocabularies
 from morphloom.loading.grammars import compile

@@ -17,7 +17,7 @@ def open_shipped(name: str, *, is_trusted: bool = IS_INSTALLED) -> Archive | Non
     if (path := paths.get(name + ARCHIVE_SUFFIX)) is None:
         return None
     folder = os.path.join(GRAMMARS, name)
-    archive = Archive.open(path, is_ours=True) if is_trusted else _open_if_unedited(path, folder)
+    archive = Archive.open(path, is_ours=True, is_whole=True) if is_trusted else _open_if_unedited(path, folder)
     if archive is None or archive.manifest.layout != TABLES_VERSION:
         return None
     # No output may replace any of the archives, since only installing again would bring it back.

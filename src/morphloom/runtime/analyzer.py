@@ -1,69 +1,30 @@
 """A rule composed with vocabularies: one task of one language."""
 
-import threading
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import NamedTuple
+from functools import cached_property, partial
 
 from morphloom import kernel
 from morphloom.archive.layout import ANSWERED_TASKS
 from morphloom.errors import UsageError
+from morphloom.hints import TYPE_CHECKING, NamedTuple
 from morphloom.runtime.arguments import NOT_TEXT, checked_count, require_null
 from morphloom.runtime.rewriter import LineAwareRewriter, PerThread, TextRewriter
 from morphloom.runtime.split_marks import DEFAULT_MARKER, separator
 
+if TYPE_CHECKING:
+    from morphloom.runtime.analysis import Analysis
+
 PART_KINDS = ("surface", "lemma")
 WRITERS = {None: kernel.Writer, "surface": kernel.SurfaceWriter, "lemma": kernel.PartLemmaWriter}
-
-
-class Part(NamedTuple):
-    """One part of a word, with `surface` as it is written there and a `role` such as `modifier` or `head`.
-
-    `span` is its start and end, as indices of the word. `listed` says whether a vocabulary has the lemma.
-    """
-
-    surface: str
-    lemma: str
-    role: str
-    span: tuple[int, int]
-    listed: bool
-
-
-class Evidence(NamedTuple):
-    """One step of an analysis that can affect its cost, such as a look-up in a vocabulary or a named weight.
-
-    `mark` names the step as the grammar does, as in `<noun>`. For a look-up, `key` is the text that was looked up and
-    `cost` is what the vocabulary gives for it. Where no vocabulary gave a cost, `cost` is None.
-    """
-
-    mark: str
-    key: str
-    cost: float | None
-
-
-class Analysis(NamedTuple):
-    """One reading of a word. The lower its `cost`, the better it is.
-
-    `lemma` is the lemma of the whole word or, for the task `normalize`, its normalised spelling. `evidence` shows what
-    the cost is made of.
-    """
-
-    cost: float
-    parts: tuple[Part, ...]
-    lemma: str
-    evidence: tuple[Evidence, ...]
 
 
 class LineEvidence(NamedTuple):
     """A line that holds one of the `characters` is treated by another analyzer, which changes less."""
 
     characters: str
-    analyzer: "Callable[[], Analyzer]"
-
-
-class _PerThread(threading.local):
-    def __init__(self, model: kernel.Model) -> None:
-        self.analyses = kernel.Analyses(kernel.Reader(model))
+    analyzer: Callable[[], Analyzer]
 
 
 def _piece_scanner(make_writer: Callable[[bytes], kernel.Writer]) -> kernel.Scanner:
@@ -90,23 +51,30 @@ class Analyzer:
         if answers is not None and task in ANSWERED_TASKS:
             kind = "surface" if task == "segment" else None
             self._writers[kind] = partial(self._writers[kind], answers=answers.member(ANSWERED_TASKS.index(task)))
-        write_whole = self._writers[None]  # a lambda that held `self` would keep its tables until the collector runs
-        self.whole = PerThread(lambda: kernel.Scanner(write_whole()))
+        # A lambda that held `self` would keep its tables until the collector runs.
+        self.lemma_writer = lemma_writer = self._writers[None]
+        self.whole = PerThread(lambda: kernel.Scanner(lemma_writer()))
         self.pieces = {kind: PerThread(partial(_piece_scanner, self._writers[kind])) for kind in PART_KINDS}
         self.roles = [*(binding.name for binding in model.bindings), ""]  # -1 is no role
-        self._own = _PerThread(model)
         self._rewriters: dict[tuple[str | None, str], TextRewriter] = {}
 
-    def readings(self, word: str, n: int = 1, with_evidence: bool = False) -> "list[kernel.Reading]":
+    @cached_property
+    def _analyses(self) -> PerThread[kernel.Analyses]:
+        model = self.model
+        return PerThread(lambda: kernel.Analyses(kernel.Reader(model)))
+
+    def readings(self, word: str, n: int = 1, with_evidence: bool = False) -> list[kernel.Reading]:
         """`analyze` as plain tuples, in which a role is an index of `roles`."""
         try:
-            return self._own.analyses.readings(word, checked_count(n), with_evidence)
+            return self._analyses.scanner.readings(word, checked_count(n), with_evidence)
         except NOT_TEXT as error:
             require_null(word, error)
             return []
 
     def analyze(self, word: str, n: int = 1) -> list[Analysis]:
         """The `n` best analyses that differ in spans, lemmas or roles."""
+        from morphloom.runtime.analysis import Analysis, Evidence, Part  # most runs only rewrite text
+
         return [
             Analysis(
                 cost,
@@ -129,7 +97,7 @@ class Analyzer:
         """Writes each word's `surface` or `lemma` parts or, with no `parts`, its lemma."""
         if (parts, marker) not in self._rewriters:
             if parts is None:
-                rewriter = TextRewriter(lambda: kernel.Scanner(self._writers[None]()))
+                rewriter = TextRewriter(lambda: kernel.Scanner(self.lemma_writer()))
             else:
                 writer, between = self._writers[checked_parts(parts)], separator(marker).encode()
                 rewriter = TextRewriter(lambda: kernel.Scanner(writer(between), escapes=True))

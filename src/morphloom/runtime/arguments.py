@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from operator import index
-from typing import Any, TypeVar
 
 from morphloom.errors import UsageError
+from morphloom.hints import Any, TypeVar
 
 Result = TypeVar("Result")
 

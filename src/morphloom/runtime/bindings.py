@@ -1,10 +1,10 @@
 """Gives a rule's generated symbols their meaning: slots, boundaries, roles and named weights."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from morphloom.archive.manifest import Task
 from morphloom.errors import MorphloomError, suggest
+from morphloom.hints import NamedTuple
 from morphloom.kernel import Trie
 
 COPY_SLOT = "copy"

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import compress, count
 from operator import ne
-from typing import Generic, TypeVar, cast
 
 from morphloom import kernel
+from morphloom.hints import Generic, TypeVar
 from morphloom.runtime.arguments import NOT_TEXT, require_null
 
 AnyScanner = TypeVar("AnyScanner")
@@ -85,7 +85,9 @@ class TextLister(TextRewriter):
         self._make_lister = make_lister
 
     def all_pieces(self, text: bytes) -> list[bytes]:
-        return list(cast("kernel.Lister", self._own.scanner).pieces(text, self._cache_for(text)))
+        lister = self._own.scanner
+        assert isinstance(lister, kernel.Lister)
+        return list(lister.pieces(text, self._cache_for(text)))
 
     def pieces(self, text: bytes) -> Iterator[bytes]:
         """The output bit by bit, made as it is asked for, on any thread."""

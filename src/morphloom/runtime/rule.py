@@ -4,12 +4,12 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import chain
-from typing import Any, Protocol
 
 from morphloom.archive.reader import reporting_damage
 from morphloom.errors import MorphloomError, UsageError
 from morphloom.fst.openfst import parse_fst
 from morphloom.fst.symbols import SymbolTable
+from morphloom.hints import Any, Protocol
 from morphloom.kernel import LineApplier, Model, SearchLimitError
 from morphloom.runtime.arguments import NOT_TEXT, checked_count, map_batch, require_null
 from morphloom.runtime.bindings import Binding, literal_bindings

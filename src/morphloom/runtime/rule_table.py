@@ -1,12 +1,12 @@
 """Decides what an FST's labels mean, and has the kernel lay it out for searching."""
 
 from collections.abc import Mapping
-from typing import NamedTuple, SupportsBytes
 
 from morphloom.archive.layout import FIRST_GENERATED_LABEL
 from morphloom.errors import MorphloomError, UsageError
 from morphloom.fst.openfst import FstBinary, Symbols
 from morphloom.fst.symbols import WILDCARDS, SymbolTable, lists_words, spell_labels
+from morphloom.hints import NamedTuple, SupportsBytes
 from morphloom.kernel import SPECIAL_INPUTS, Graph, build_rule
 from morphloom.runtime.bindings import slot_closed, slot_opened
 from morphloom.runtime.long_symbols import FIRST_TOKEN, MAX_TOKENS

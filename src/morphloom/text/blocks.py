@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import IO, NamedTuple
 
 from morphloom.errors import MorphloomError, undecodable
 from morphloom.files import STANDARD_STREAM, PathLike, compression, display_name, open_input, refuse_utf16
+from morphloom.hints import IO, NamedTuple
 from morphloom.kernel import count_newlines
 from morphloom.platform import read_at, ready_streams
 

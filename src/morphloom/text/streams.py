@@ -3,10 +3,10 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from typing import Any, TypeVar
 
 from morphloom.files import PathLike, open_output
 from morphloom.guard import guarded
+from morphloom.hints import Any, TypeVar
 from morphloom.platform import usable_cores
 from morphloom.progress import Progress
 from morphloom.text.blocks import Block, naming_bad_bytes, read_blocks, total_size

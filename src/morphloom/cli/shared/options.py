@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
 from morphloom.guard import in_place
+from morphloom.hints import TYPE_CHECKING
 from morphloom.runtime.arguments import MAX_NBEST
 from morphloom.runtime.split_marks import DEFAULT_MARKER
 from morphloom.text.blocks import Block

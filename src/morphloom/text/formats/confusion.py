@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from morphloom.hints import TYPE_CHECKING
 from morphloom.kernel.backoff.confusion import ConfusionWriter
 from morphloom.language.backoff import Simplifier
 from morphloom.runtime.arguments import MAX_NBEST
 from morphloom.text.formats import moses
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
