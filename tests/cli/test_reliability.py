@@ -312,7 +312,7 @@ def test_awkward_words_in_an_export(run, spelt, tmp_path):
 def test_a_lemma_that_is_not_utf_8_under_a_right_checksum(run, toy_far, tmp_path):
     archive = Archive.open(toy_far)
     tables = archive.tables()
-    words = bytes(build_table([Entries(["rat", "tür"], ["Rat", "Qqq"], [1.0, 1.0])], False))
+    words = bytes(build_table([Entries(["rat", "tür"], [1.0, 1.0], ["Rat", "Qqq"])], False))
     assert words.count(b"Qqq") == 1
     tables["trie.main"] = words.replace(b"Qqq", b"Q\xff\xff")
     (tmp_path / "bad.far").write_bytes(assemble({}, {}, archive.manifest, tables))
