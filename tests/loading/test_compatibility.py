@@ -13,7 +13,6 @@ import sys
 import tarfile
 from pathlib import Path
 
-import pynini
 import pytest
 
 import morphloom
@@ -69,6 +68,8 @@ def test_the_format_1_fixture_opens_whole(old, tables_are_unusable):
 
 
 def test_a_format_1_archive_is_saved_with_rules_that_other_tools_see(old, tmp_path):
+    import pynini  # the emulated platforms, which lack it, run other tests of this file
+
     grammar = morphloom.compile(old, tmp_path / "new.far")
     seen = [key for key, _ in pynini.Far(str(tmp_path / "new.far")) if not key.startswith("*")]
     assert sorted(seen) == sorted(grammar) and "SPLIT" in seen
