@@ -31,7 +31,8 @@ DIRECTIVES = {
     "auto_pickle": False,
 }
 MSVC_FLAGS = ["/O2", "/utf-8"]
-GCC_FLAGS = ["-O3", "-g0", "-fwrapv", "-fno-tree-slp-vectorize"]  # clang and MinGW take them too
+# clang and MinGW take these too. Fused multiply-adds would round costs differently on ARM.
+GCC_FLAGS = ["-O3", "-g0", "-fwrapv", "-ffp-contract=off", "-fno-tree-slp-vectorize"]
 STRIP = "-Wl,-x" if sys.platform == "darwin" else "-s"
 
 

@@ -5,7 +5,7 @@ import hashlib
 from morphloom.kernel import CHARACTER_FLAGS, TABLES_VERSION
 from morphloom.language.vocabularies import open_folding
 
-DIGESTS = {2: "fada5ed34f40bb7c"}
+DIGESTS = {3: "b534f4dd037aa9b1"}
 # What Unicode says of these letters is the same in every Python.
 SETTLED_CHARACTERS = [*range(0x80), *map(ord, "ÄäÉéß\u00ad\u0308\u2010")]
 SETTLED_SEQUENCES = ["ß", "u\u0308", "\u00ad"]

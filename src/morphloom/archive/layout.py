@@ -13,7 +13,7 @@ SYMBOLS_KEY = "*StringFstSymbolTable"
 VOCABULARY_PREFIX = "vocabulary."
 DEFLATED_RULE_PREFIX = "fst."  # of the table that holds a rule in place of an entry of its own
 ANSWERS_TABLE = "answers"
-ANSWERED_TASKS = ("segment", "lemmatize", "normalize")  # the members of that table
+ANSWERED_TASKS = ("segment", "lemmatize", "normalize")  # in the order of its rows
 
 CHECKSUM_DIGITS = 8
 TABLE_ALIGNMENT = 64

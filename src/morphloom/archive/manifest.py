@@ -101,6 +101,11 @@ class Tuning(Record):
     fixed: tuple[str, ...] = ()
 
 
+class Answers(Record, limits={"words": (0, 1_000_000)}):
+    words: int = 75_000
+    wordfreq: str | None = None
+
+
 class PackSettings(Record, limits={"labels": ("utf8", "byte")}):
     """What pack.toml and the archive say alike. packs/recipes.py types the recipes, which few runs read."""
 
@@ -113,6 +118,7 @@ class PackSettings(Record, limits={"labels": ("utf8", "byte")}):
     spelling: Spelling = Spelling()
     backoff: Backoff = Backoff()
     tuning: Tuning = Tuning()
+    answers: Answers = Answers()
     recipes: Mapping[str, object] = EMPTY
 
 

@@ -3,11 +3,12 @@
 from importlib import import_module
 
 # Raise it whenever a table's bytes or their meaning change. An archive with another number is laid out again.
-TABLES_VERSION = 2
+TABLES_VERSION = 3
 
 # A run loads only the modules that it uses.
 _MODULES = {
     "search.analyses": ["Analyses"],
+    "tables.answers": ["ANSWER_ROW_BITS", "ANSWERS_HEADER_BYTES", "Answers", "word_hashes"],
     "base.buffer": ["count_newlines"],
     "text.chunks": ["Cache"],
     "text.counter": ["TokenCounter"],
@@ -24,7 +25,7 @@ _MODULES = {
     "text.scanner": ["PIECE_SEPARATOR", "Scanner"],
     "text.spacing": ["has_controls", "tidy_spaces"],
     "tables.trie": ["Trie"],
-    "building.trie_builder": ["MAX_ANSWERED_BYTES", "MAX_TRIE_MEMBERS", "build_trie"],
+    "building.trie_builder": ["MAX_TRIE_MEMBERS", "build_trie"],
     "words.finding": ["verbatim_spans", "word_spans"],
     "output.writers": ["CallbackWriter", "PartLemmaWriter", "SurfaceWriter", "Writer"],
 }

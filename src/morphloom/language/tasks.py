@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache, partial
 
 from morphloom import kernel
-from morphloom.archive.layout import ANSWERS_TABLE
+from morphloom.archive.layout import ANSWERED_TASKS, ANSWERS_TABLE
 from morphloom.archive.manifest import DEFAULT_PRESET, Task
 from morphloom.archive.reader import Archive, reporting_damage
 from morphloom.errors import UsageError
@@ -67,9 +67,9 @@ class Analyzers(dict[str, Analyzer]):
     def __missing__(self, name: str) -> Analyzer:
         if name not in self.tasks:
             raise UsageError(f"the {self.archive.pack.name} pack has no task {name}. It has: {', '.join(self.tasks)}.")
-        return self.setdefault(name, self._bound(self.tasks[name], self._answers(), name))
+        return self.setdefault(name, self._bound(self.tasks[name], self._answers(name), name))
 
-    def _bound(self, task: Task, answers: kernel.Trie | None = None, name: str = "") -> Analyzer:
+    def _bound(self, task: Task, answers: kernel.Answers | None = None, name: str = "") -> Analyzer:
         archive, line_evidence = self.archive, None
         if in_lines := task.in_lines_with:
             careful = task.replace(weights={**task.weights, **in_lines.weights}, in_lines_with=None)
@@ -77,13 +77,14 @@ class Analyzers(dict[str, Analyzer]):
         model = task_model(archive, task, task_bindings(archive, task, self.vocabularies), self._protected(task))
         return Analyzer(model, archive.manifest.marks[task.rule], line_evidence, answers=answers, task=name)
 
-    def _answers(self) -> kernel.Trie | None:
+    def _answers(self, name: str) -> kernel.Answers | None:
         """Those that the archive holds, unless a preset, a setting or a word list could change them."""
         is_as_built = self.tasks is self.archive.pack.presets[DEFAULT_PRESET] and self.vocabularies.are_the_packs
-        if not is_as_built or self.protect is not None or ANSWERS_TABLE not in self.archive.manifest.tables:
+        is_stored = name in ANSWERED_TASKS and ANSWERS_TABLE in self.archive.manifest.tables
+        if not (is_as_built and is_stored and self.protect is None):
             return None
         with reporting_damage(self.archive.name):
-            return kernel.Trie(self.archive.table(ANSWERS_TABLE))
+            return kernel.Answers(self.archive.table(ANSWERS_TABLE), ANSWERED_TASKS.index(name))
 
     def _protected(self, task: Task) -> kernel.Trie | None:
         """Text is changed word by word, so `Kuehne+Nagel` must protect both of its words."""

@@ -16,7 +16,7 @@ from morphloom.packs.contents import Contents, FoldingRules
 from morphloom.packs.folder import GRAMMARS, PACK_FILE
 from morphloom.packs.inventories import count_inventories
 from morphloom.packs.layout import laid_out, placed
-from morphloom.packs.lexicons import default_entries
+from morphloom.packs.lexicons import common_words, default_entries
 from morphloom.packs.schema import Text, Written, WrittenPack, check_rule_names, read_settings
 from morphloom.packs.schema_errors import SettingError
 from morphloom.packs.slot_ends import name_slot_ends
@@ -51,7 +51,7 @@ class _Build:
             warnings = check_tasks(written.tasks, compiled, self.folder, pack.labels or "")
             inventories = count_inventories(pack.inventories, compiled.fsts, place)
             progress.advance()
-            contents = Contents(self.foldings, self._entries(pack))
+            contents = Contents(self.foldings, self._entries(pack), common_words(pack.answers))
             progress.advance()
             manifest = Manifest(morphloom=__version__, pack=pack, sources=self.sources, inventories=inventories)
             archive = laid_out(manifest, compiled.fsts, compiled.generated_symbols, contents)
@@ -103,7 +103,7 @@ class _Build:
     def _notice(self, settings: WrittenPack) -> str:
         """wordfreq's credits are a condition of its use, so they do not wait for a pack to name them."""
         texts = [read_text(self._source(name)) for name in settings.notice]
-        if any(vocabulary.wordfreq for vocabulary in settings.vocabularies.values()):
+        if settings.answers.wordfreq or any(vocabulary.wordfreq for vocabulary in settings.vocabularies.values()):
             wordfreq_credits = read_text(Path(GRAMMARS, "common", "NOTICE"))
             if " ".join(wordfreq_credits.split()) not in " ".join(" ".join(texts).split()):
                 texts.append(wordfreq_credits)

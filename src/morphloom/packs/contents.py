@@ -6,7 +6,7 @@ Each archive carries them, so that any later version can lay its own tables out.
 import bz2
 import json
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from morphloom.archive.records import Record, as_plain, read
@@ -28,12 +28,13 @@ class FoldingRules(Record):
 class Contents(NamedTuple):
     foldings: Mapping[str, FoldingRules]
     vocabularies: Mapping[str, Entries]
+    common_words: Sequence[str] = ()  # to store answers for, where the vocabularies do not tell them
 
 
 def encode(contents: Contents) -> bytes:
     vocabularies = {
         name: {
-            "keys": list(map(_edit, ["", *entries.keys], entries.keys)),
+            "keys": _edits(entries.keys),
             "costs": [round(cost * COST_UNITS) for cost in entries.costs],
             "lemmas": list(map(_lemma_edit, entries.keys, entries.lemmas)),
             "classes": entries.classes,
@@ -41,7 +42,11 @@ def encode(contents: Contents) -> bytes:
         }
         for name, entries in contents.vocabularies.items()
     }
-    stored = {"foldings": as_plain(contents.foldings), "vocabularies": vocabularies}
+    stored = {
+        "foldings": as_plain(contents.foldings),
+        "vocabularies": vocabularies,
+        "common_words": _edits(contents.common_words),
+    }
     return bz2.compress(json.dumps(stored, ensure_ascii=False, separators=(",", ":")).encode())
 
 
@@ -56,6 +61,7 @@ def decode(data: bytes) -> Contents:
     return Contents(
         {name: read(FoldingRules, rules) for name, rules in stored["foldings"].items()},
         {name: read_entries(columns) for name, columns in stored["vocabularies"].items()},
+        list(_keys(stored.get("common_words", []))),
     )
 
 
@@ -84,6 +90,10 @@ def _lemma(key: str, edit: str) -> str:
         return _edited(key, edit) if edit else key
     lemma = _edited(key, edit.removeprefix(CAPITALISED))
     return lemma[0].upper() + lemma[1:]
+
+
+def _edits(keys: Sequence[str]) -> list[str]:
+    return list(map(_edit, ["", *keys], keys))
 
 
 def _keys(edits: list[str]) -> Iterator[str]:

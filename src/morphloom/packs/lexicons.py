@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from morphloom.archive.manifest import VocabularySettings
+from morphloom.archive.manifest import Answers, VocabularySettings
 from morphloom.errors import MorphloomError, suggest
 from morphloom.kernel import Folding
 from morphloom.tables import (
@@ -77,6 +77,12 @@ def _unseparated(cell: str, place: str) -> list[str]:
     if re.search(r"[^\W\d][,;] *\w", cell):
         raise MorphloomError(f"{place}: {cell[:60]!r} is not one word. Put a tab between its cells, as in other rows.")
     return [cell]
+
+
+def common_words(settings: Answers) -> list[str]:
+    """wordfreq's commonest, in alphabetical order."""
+    frequencies = _frequencies(settings.wordfreq) if settings.wordfreq else {}
+    return sorted(sorted(frequencies, key=lambda word: -frequencies[word])[: settings.words])
 
 
 def _wordfreq_key(form: str, language: str) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
 from morphloom import kernel
-from morphloom.archive.layout import ANSWERED_TASKS
 from morphloom.errors import UsageError
 from morphloom.hints import TYPE_CHECKING, NamedTuple
 from morphloom.runtime.arguments import NOT_TEXT, checked_count, require_null
@@ -43,14 +42,14 @@ class Analyzer:
         marks: Sequence[str],
         line_evidence: LineEvidence | None = None,
         *,
-        answers: kernel.Trie | None = None,
+        answers: kernel.Answers | None = None,
         task: str = "",
     ) -> None:
         self.model, self.marks, self._line_evidence = model, marks, line_evidence
         self._writers = {kind: partial(writer, model) for kind, writer in WRITERS.items()}
-        if answers is not None and task in ANSWERED_TASKS:
+        if answers is not None:
             kind = "surface" if task == "segment" else None
-            self._writers[kind] = partial(self._writers[kind], answers=answers.member(ANSWERED_TASKS.index(task)))
+            self._writers[kind] = partial(self._writers[kind], answers=answers)
         # A lambda that held `self` would keep its tables until the collector runs.
         self.lemma_writer = lemma_writer = self._writers[None]
         self.whole = PerThread(lambda: kernel.Scanner(lemma_writer()))

@@ -9,7 +9,6 @@ from cython.cimports.morphloom.kernel.building.automaton import Automaton
 from cython.cimports.morphloom.kernel.building.packer import Packer
 from cython.cimports.morphloom.kernel.tables.vocabulary import (
     CELL_BITS,
-    MAX_ANSWERED,
     MAX_KEY_SYMBOLS,
     MAX_MEMBERS,
     Kind,
@@ -19,7 +18,7 @@ from cython.cimports.morphloom.kernel.tables.vocabulary import (
 
 Entry = cython.struct(cost=i64, shape=u32)
 
-MAX_TRIE_MEMBERS, MAX_ANSWERED_BYTES = MAX_MEMBERS, MAX_ANSWERED
+MAX_TRIE_MEMBERS = MAX_MEMBERS
 MAX_COST = cython.declare(i64, 1 << 27)  # in cost units; more than the logarithm of any count
 MAX_COUNT = cython.declare(u32, 0xFFFF)  # of labels, and of one key's entries
 MAX_DROPPED_FIRST = cython.declare(cython.size_t, 12)  # bytes of prefixes that are looked behind for the lemma

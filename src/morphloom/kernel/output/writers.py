@@ -2,28 +2,27 @@
 
 import cython
 from cython.cimports.morphloom.kernel.base.buffer import Buffer
-from cython.cimports.morphloom.kernel.base.types import NONE, Bytes, u32
+from cython.cimports.morphloom.kernel.base.types import Bytes
 from cython.cimports.morphloom.kernel.search.model import Model
 from cython.cimports.morphloom.kernel.search.reader import Reader
-from cython.cimports.morphloom.kernel.tables.trie import Trie, find_bytes, make_lemma
-from cython.cimports.morphloom.kernel.tables.vocabulary import MAX_ANSWERED
+from cython.cimports.morphloom.kernel.tables.answers import Answer, Answers, write_edited
 
 
 class Writer:
     """Writes a word's lemma or new spelling; subclasses write its parts. A word with no analysis stays.
 
-    `answers` has byte keys: words as they are typed, whose "lemma" is what this writer would find for them.
+    `answers` has what this writer would find for some words.
     """
 
-    def __init__(self, model: Model, separator: bytes = b"", answers: Trie = None) -> None:
+    def __init__(self, model: Model, separator: bytes = b"", answers: Answers = None) -> None:
         self.reader, self.answers = Reader(model), answers
         self.separator, self.separator_data, self.separator_size = separator, separator, len(separator)
 
     def write(self, word: Bytes, size: cython.size_t, out: Buffer) -> cython.int:
-        if self.answers is not None and size <= MAX_ANSWERED:
-            entry = find_bytes(cython.address(self.answers.view), word, size)
-            if entry != NONE:
-                return self.write_answer(word, size, entry, out)
+        if self.answers is not None:
+            answer = self.answers.find(word, size)
+            if answer.data != cython.NULL:
+                return self.write_answer(word, size, answer, out)
         if not self.reader.analyze(word, size, 1):
             return out.append(word, size)
         self.reader.read_spans(0)
@@ -32,9 +31,8 @@ class Writer:
     def write_best(self, out: Buffer) -> cython.int:
         return self.reader.write_lemma(out)
 
-    def write_answer(self, word: Bytes, size: cython.size_t, entry: u32, out: Buffer) -> cython.int:
-        out.append(word, size)
-        return make_lemma(cython.address(self.answers.view), entry, out, out.size - size)
+    def write_answer(self, word: Bytes, size: cython.size_t, answer: Answer, out: Buffer) -> cython.int:
+        return write_edited(word, size, answer, out)
 
     def write_verbatim(self, token: Bytes, size: cython.size_t, out: Buffer) -> cython.int:
         """For a writer that takes chunks: one that is part of a tag or a placeholder."""
@@ -42,13 +40,11 @@ class Writer:
 
 
 class SurfaceWriter(Writer):
-    def write_answer(self, word: Bytes, size: cython.size_t, entry: u32, out: Buffer) -> cython.int:
+    def write_answer(self, word: Bytes, size: cython.size_t, answer: Answer, out: Buffer) -> cython.int:
         """Its answers have a byte for each cut, which says where it lies."""
-        self.reader.scratch.size = 0
-        Writer.write_answer(self, word, size, entry, self.reader.scratch)
         start: cython.size_t = 0
-        for index in range(self.reader.scratch.size):
-            cut: cython.size_t = self.reader.scratch.data[index]
+        for index in range(answer.size):
+            cut: cython.size_t = answer.data[index]
             if start < cut < size:
                 out.append(word + start, cut - start)
                 out.append(self.separator_data, self.separator_size)

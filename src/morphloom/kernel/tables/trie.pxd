@@ -13,7 +13,6 @@ cdef class Trie:
     cdef list rows(self)
     cdef list entries_at(self, u64 place, str key, Buffer scratch)
 
-cdef u32 find_bytes(const TrieView* trie, Bytes key, size_t size) noexcept nogil
 cdef u64 child(const TrieView* trie, u64 place, u32 code) noexcept nogil
 cdef u32 find_matches(const TrieView* trie, const Symbol* symbol, Match* found) noexcept nogil
 cdef u32 next_entry(const TrieView* trie, u64 place, u32 previous) noexcept nogil

@@ -175,17 +175,6 @@ def child(trie: TrieAt, place: u64, code: u32) -> u64:
     return moved(trie, place, at) if is_listed else unlisted(length_at(place))
 
 
-def find_bytes(trie: TrieAt, key: Bytes, size: cython.size_t) -> u32:
-    """The first entry of a key in a table of byte keys, or NONE."""
-    place: u64 = 0
-    for index in range(size):
-        at = cell_below(trie, cell_at(trie, place), key[index])
-        if not at:
-            return NONE
-        place = moved(trie, place, at)
-    return next_entry(trie, place, NONE)
-
-
 def find_matches(trie: TrieAt, symbol: cython.pointer[cython.const[Symbol]], found: cython.pointer[Match]) -> u32:
     """Lists the keys of any member that the input begins with, up to MAX_MATCHES, and returns their number."""
     cell = trie.cells[0]

@@ -7,7 +7,6 @@ cdef enum:
     MAX_MEMBERS = 16       # vocabularies in one table
     MAX_MATCHES = 16       # keys that are noted for one place in a word
     MAX_KEY_SYMBOLS = 1000
-    MAX_ANSWERED = 127     # bytes of a word whose answer is stored, so that an offset is one byte of UTF-8
     CHILD_BITS = 15        # a code's bit in `Kind.children` is code & CHILD_BITS
     # A *place* in a table is one number: the cell, the length of the key so far, and the number of entries before it.
     CELL_BITS = 0x7FFFFFF  # also the cell of a key that the table lacks, whose length may then take all the rest

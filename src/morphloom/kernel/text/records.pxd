@@ -33,7 +33,6 @@ cdef struct Span:  # a chunk of text
 cdef struct Sighting:  # a word to scout
     Bytes data
     u32 size
-    u32 last_label
 
 cdef struct Walker:  # on its way through a vocabulary
     u32 cell   # that it will look at next
