@@ -1,10 +1,10 @@
 """The kernel against foma, HFST, lttoolbox and pynini. CPU time of whole processes, on one thread unless said."""
 
+import os
 import random
 import re
 import shutil
 import sys
-import tempfile
 from collections import defaultdict
 
 import splitter
@@ -48,6 +48,12 @@ def answers_of(peer, output):
     return answers
 
 
+IDLE_PYTHONS = {
+    "python -c pass": "pass",
+    "argparse with no arguments": "import argparse; argparse.ArgumentParser().parse_args()",
+}
+
+
 def check_agreement(peer, words, ours, output):
     """Our answer must be among the peer's cheapest, and a word must fail in both or in neither."""
     answers = answers_of(peer, output)
@@ -88,8 +94,15 @@ def segment(data, work):
     word.write_text("arbeitszimmer\n")
     command, flookup = [*MORPHLOOM, "segment", "de", *ONE_THREAD], ["flookup", "-i", work / "splitter.foma"]
     label = f"segment de, {corpus.stat().st_size / MEGABYTE:.1f} MB, not repeated"
-    report(label, measure(command, corpus).cpu, "flookup", measure(flookup, tokens).cpu)
-    report("one word, archive cached", measure(command, word, runs=9).cpu, "flookup", measure(flookup, word).cpu)
+    theirs = measure(flookup, tokens).cpu
+    report(label, measure(command, corpus, runs=9).cpu, "flookup", theirs)
+    searching = [*command, "--set", "min_length=0"]  # which it is already, but any setting puts the answers aside
+    report("the same, without stored answers", measure(searching, corpus, runs=9).cpu, "flookup", theirs)
+    ours = measure(command, word, runs=30).cpu
+    report("one word", ours, "flookup", measure(flookup, word).cpu)
+    for name, program in IDLE_PYTHONS.items():
+        theirs = measure([sys.executable, "-c", program], runs=30).cpu
+        print(f"one word takes {ours / theirs:.1f} times as long as {name} ({theirs:.4f} s)")
 
 
 def threads(data, work):
@@ -138,9 +151,11 @@ def cluster(data, work):
 
 
 def first_use(data, work):
-    with tempfile.TemporaryDirectory() as cache:
-        usage = measure([*MORPHLOOM, "segment", "de"], runs=1, env={"MORPHLOOM_CACHE": cache})
-    print(f"first use of de: {usage.wall:.1f} s")
+    """No folder can be made beneath a device."""
+    for language in texts.SOURCES:
+        usage = measure([*MORPHLOOM, "segment", language], runs=1, env={"MORPHLOOM_CACHE": f"{os.devnull}/cache"})
+        size = len(morphloom.load(language).archive.data) / MEGABYTE
+        print(f"{language}: first use with no cache, {usage.wall:.3f} s of wall time; archive, {size:.1f} MB")
 
 
 def memory(data, work):

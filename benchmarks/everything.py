@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import tempfile
 from functools import cache
 
 import splitter
@@ -129,16 +128,12 @@ def scaling(options):
 
 
 def others(options):
-    print_row("", "first use", "evaluate", "tune", "explain", "test", "info", "compile", heading=True)
+    print_row("", "evaluate", "tune", "explain", "test", "info", "compile", heading=True)
     for language in options.languages:
         gold = options.data / "gold" / language / f"{GOLD[language]}.tsv"
-        with tempfile.TemporaryDirectory() as empty:
-            first = measure([*MORPHLOOM, "segment", language], runs=1, env={"MORPHLOOM_CACHE": empty}).cpu
         word, far = gold.read_text().split()[0], ["-o", options.work / "written.far"]
         calls = {"evaluate": [gold], "tune": [gold, *far], "explain": [word], "test": [], "info": [], "compile": far}
-        print_row(
-            language, first, *(measure([*MORPHLOOM, name, language, *rest], runs=1).cpu for name, rest in calls.items())
-        )
+        print_row(language, *(measure([*MORPHLOOM, name, language, *rest], runs=1).cpu for name, rest in calls.items()))
     tagged = (options.data / "tagged/de_gsd-ud-dev.conllu").read_bytes()
     print_row("CoNLL-U", "0.9 MB", "200 MB, repeated", heading=True)
     paths = [repeated(tagged, size, options.work / f"{size}.conllu") for size in (len(tagged), LARGE)]
