@@ -5,6 +5,7 @@ import random
 import re
 import shutil
 import sys
+import tempfile
 from collections import defaultdict
 
 import splitter
