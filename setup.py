@@ -96,9 +96,12 @@ def _ready_archives() -> dict[str, bytes]:
 
 def _lay_out(seed: Path, package: Path) -> None:
     """Runs the package that has just been built, and not one that is installed."""
-    search_path = os.pathsep.join(filter(None, [str(package.parent), os.environ.get("PYTHONPATH")]))
-    command = [sys.executable, "-B", "-m", "morphloom.loading.seeds", seed, package / "archives" / seed.name]
-    subprocess.run(command, env=os.environ | {"PYTHONPATH": search_path}, check=True)
+    # PYTHONPATH would not do: pip's isolation takes out of it any folder that is installed as editable already.
+    program = (
+        f"import runpy, sys; sys.path.insert(0, {str(package.parent)!r}); "
+        "runpy.run_module('morphloom.loading.seeds', run_name='__main__')"
+    )
+    subprocess.run([sys.executable, "-B", "-c", program, seed, package / "archives" / seed.name], check=True)
 
 
 class Build(build):
