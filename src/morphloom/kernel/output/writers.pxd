@@ -1,6 +1,7 @@
 from morphloom.kernel.base.buffer cimport Buffer
 from morphloom.kernel.base.types cimport Bytes
-from morphloom.kernel.tables.answers cimport Answer, Answers
+from morphloom.kernel.tables.answer_table cimport Answer
+from morphloom.kernel.tables.answers cimport Answers
 from morphloom.kernel.search.reader cimport Reader
 
 cdef class Writer:

@@ -5,7 +5,8 @@ from cython.cimports.morphloom.kernel.base.buffer import Buffer
 from cython.cimports.morphloom.kernel.base.types import Bytes
 from cython.cimports.morphloom.kernel.search.model import Model
 from cython.cimports.morphloom.kernel.search.reader import Reader
-from cython.cimports.morphloom.kernel.tables.answers import Answer, Answers, write_edited
+from cython.cimports.morphloom.kernel.tables.answer_table import Answer
+from cython.cimports.morphloom.kernel.tables.answers import Answers, write_edited
 
 
 class Writer:

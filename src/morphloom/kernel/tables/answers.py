@@ -9,7 +9,7 @@ from cython.cimports.libc.string import memcpy
 from cython.cimports.morphloom.kernel.base.buffer import Buffer, Table
 from cython.cimports.morphloom.kernel.base.platform import prefetch
 from cython.cimports.morphloom.kernel.base.types import HEADER_BYTES, MIX, Bytes, u16, u32, u64
-from cython.cimports.morphloom.kernel.tables.answers import (
+from cython.cimports.morphloom.kernel.tables.answer_table import (
     CASE_BIT,
     ROW_BITS,
     ROW_WIDTH,
