@@ -7,13 +7,11 @@ from functools import cached_property, partial
 
 from morphloom import kernel
 from morphloom.errors import UsageError
-from morphloom.hints import TYPE_CHECKING, NamedTuple
+from morphloom.hints import NamedTuple
+from morphloom.runtime.analysis import Analysis, Evidence, Part
 from morphloom.runtime.arguments import NOT_TEXT, checked_count, require_null
 from morphloom.runtime.rewriter import LineAwareRewriter, PerThread, TextRewriter
 from morphloom.runtime.split_marks import DEFAULT_MARKER, separator
-
-if TYPE_CHECKING:
-    from morphloom.runtime.analysis import Analysis
 
 PART_KINDS = ("surface", "lemma")
 WRITERS = {None: kernel.Writer, "surface": kernel.SurfaceWriter, "lemma": kernel.PartLemmaWriter}
@@ -72,8 +70,6 @@ class Analyzer:
 
     def analyze(self, word: str, n: int = 1) -> list[Analysis]:
         """The `n` best analyses that differ in spans, lemmas or roles."""
-        from morphloom.runtime.analysis import Analysis, Evidence, Part  # most runs only rewrite text
-
         return [
             Analysis(
                 cost,
