@@ -10,7 +10,7 @@ from collections import defaultdict
 
 import splitter
 import texts
-from harness import MEGABYTE, MORPHLOOM, arguments, measure, repeated, report
+from harness import MEGABYTE, MORPHLOOM, arguments, in_turns, measure, repeated, report
 
 import morphloom
 
@@ -95,10 +95,10 @@ def segment(data, work):
     word.write_text("arbeitszimmer\n")
     command, flookup = [*MORPHLOOM, "segment", "de", *ONE_THREAD], ["flookup", "-i", work / "splitter.foma"]
     label = f"segment de, {corpus.stat().st_size / MEGABYTE:.1f} MB, not repeated"
-    theirs = measure(flookup, tokens).cpu
-    report(label, measure(command, corpus, runs=9).cpu, "flookup", theirs)
     searching = [*command, "--set", "min_length=0"]  # which it is already, but any setting puts the answers aside
-    report("the same, without stored answers", measure(searching, corpus, runs=9).cpu, "flookup", theirs)
+    ours, searched, theirs = in_turns([(command, corpus), (searching, corpus), (flookup, tokens)], rounds=7)
+    report(label, ours, "flookup", theirs)
+    report("the same, without stored answers", searched, "flookup", theirs)
     ours = measure(command, word, runs=30).cpu
     report("one word", ours, "flookup", measure(flookup, word).cpu)
     for name, program in IDLE_PYTHONS.items():

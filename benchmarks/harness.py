@@ -58,6 +58,12 @@ def measure(command, stdin=os.devnull, stdout=os.devnull, *, runs=3, env=None):
     return Usage(*map(min, zip(*usages, strict=True)))
 
 
+def in_turns(commands_and_inputs, rounds):
+    """The best processor time of each. Taking turns lets a busy spell on the host hit them alike."""
+    times = [[measure(*one, runs=1).cpu for one in commands_and_inputs] for _ in range(rounds)]
+    return list(map(min, zip(*times, strict=True)))
+
+
 def repeated(text, size, path):
     """Writes whole lines of `text`, over and over, up to `size` bytes."""
     if not path.exists():
