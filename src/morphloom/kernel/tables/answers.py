@@ -6,6 +6,7 @@ an answer for each task. Words that differ only in an ASCII capital at the start
 
 import cython
 from cython.cimports.libc.string import memcpy
+from cython.cimports.morphloom.kernel.base.ascii import is_capital
 from cython.cimports.morphloom.kernel.base.buffer import Buffer, Table
 from cython.cimports.morphloom.kernel.base.platform import prefetch
 from cython.cimports.morphloom.kernel.base.types import HEADER_BYTES, MIX, Bytes, u16, u32, u64
@@ -21,14 +22,6 @@ from cython.cimports.morphloom.kernel.tables.answer_table import (
 ANSWER_ROW_BITS, ANSWERS_HEADER_BYTES = ROW_BITS, HEADER_BYTES
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def has_capital(word: Bytes) -> cython.bint:
-    return ord("A") <= word[0] <= ord("Z")
-
-
 def hash_word(word: Bytes, size: cython.size_t) -> u64:
     """No text is compared afterwards, so each eight bytes are mixed through before the next are added."""
     mixed: u64 = size * MIX
@@ -39,7 +32,7 @@ def hash_word(word: Bytes, size: cython.size_t) -> u64:
         else:
             for index in range(size - at):
                 eight |= cython.cast(u64, word[at + index]) << 8 * index
-        mixed ^= eight | (CASE_BIT if at == 0 and has_capital(word) else 0)
+        mixed ^= eight | (CASE_BIT if at == 0 and is_capital(word[0]) else 0)
         for _ in range(3):
             mixed = (mixed ^ mixed >> 32) * MIX
     return mixed ^ mixed >> 32
@@ -100,7 +93,7 @@ class Answers:
             row = min(row, self.slots[index] ^ mixed << ROW_BITS)  # any other word's slot gives a large number
         if not size or row >= min(self.header.row_count, 1 << ROW_BITS):
             return Answer(cython.NULL, 0)
-        number: u32 = self.rows[row * ROW_WIDTH + self.column + has_capital(word)]
+        number: u32 = self.rows[row * ROW_WIDTH + self.column + is_capital(word[0])]
         if not 0 < number < self.header.answer_count:
             return Answer(cython.NULL, 0)
         end: u32 = min(self.answer_ends[number], self.header.text_size)

@@ -6,6 +6,7 @@ where its token ends, or NULL if it is not valid.
 
 import cython
 from cython.cimports.libc.string import memcmp, memcpy, strlen
+from cython.cimports.morphloom.kernel.base.ascii import is_digit
 from cython.cimports.morphloom.kernel.base.buffer import write_code
 from cython.cimports.morphloom.kernel.base.platform import lowest_bit
 from cython.cimports.morphloom.kernel.base.types import ASCII_END, Bytes, u8, u32, u64
@@ -141,14 +142,6 @@ def skip_string(at: Bytes) -> Bytes:
             if (DIGIT_VALUES[at[2]] | DIGIT_VALUES[at[3]] | DIGIT_VALUES[at[4]] | DIGIT_VALUES[at[5]]) >= NOT_HEX:
                 return cython.NULL
             at += 6
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def is_digit(byte: u8) -> cython.bint:
-    return ord("0") <= byte <= ord("9")
 
 
 @cython.cfunc

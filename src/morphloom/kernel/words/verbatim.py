@@ -6,6 +6,7 @@ names, handles, attributes and dates are *runs* of letters, with signs between t
 
 import cython
 from cython.cimports.libc.string import memchr, memcmp, strlen
+from cython.cimports.morphloom.kernel.base.ascii import is_capital, is_digit, is_small
 from cython.cimports.morphloom.kernel.base.types import ASCII_END, Bytes, u8, u32
 from cython.cimports.morphloom.kernel.words.folding import Folding, read_code
 from cython.cimports.morphloom.kernel.words.records import IN_WORD, INVISIBLE, JOINER, Extent
@@ -29,30 +30,6 @@ Run = cython.struct(
     before_letter=cython.bint,  # of the sign at `at`
     after_letter=cython.bint,
 )
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def is_small(byte: u8) -> cython.bint:
-    return ord("a") <= byte <= ord("z")
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def is_capital(byte: u8) -> cython.bint:
-    return ord("A") <= byte <= ord("Z")
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def is_digit(byte: u8) -> cython.bint:
-    return ord("0") <= byte <= ord("9")
 
 
 @cython.cfunc
